@@ -1,0 +1,287 @@
+"""What a face is told, and what it may ask. Every text in an event is safe to print."""
+
+import unicodedata
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Literal, Protocol
+
+from casino_p2p.rules import Card, DealResult, Move, Position, Rules, View
+
+MAX_NAME = 32
+MAX_CHAT = 500
+
+
+def printable(text: str) -> str:
+    """Other people's text, with whatever could steer a terminal or hide itself made visible."""
+    hidden = ("Cc", "Cf", "Cs", "Zl", "Zp")
+    return "".join("?" if unicodedata.category(c) in hidden else c for c in text)
+
+
+@dataclass(frozen=True)
+class Player:
+    """Who sits in a seat. `machine` is the lowest seat run by the same process."""
+
+    name: str
+    bot: bool
+    machine: int
+
+
+@dataclass(frozen=True)
+class Followed:
+    """The abandoned game that this one carries on."""
+
+    game: str
+    left: tuple[str, ...]
+    void_deal: int
+
+
+@dataclass(frozen=True)
+class Event:
+    #: Replayed on resuming, not happening now.
+    past: bool = field(default=False, kw_only=True)
+
+
+@dataclass(frozen=True)
+class Listening(Event):
+    """Where others can dial us: (address, "this network" | "VPN" | ...), the likeliest first."""
+
+    port: int
+    addresses: tuple[tuple[str, str], ...]
+    code: str | None = None
+    #: Others come back with `casino resume --peer ADDRESS`, not `casino join ADDRESS`.
+    resumed: bool = False
+
+
+@dataclass(frozen=True)
+class Lobby(Event):
+    """The table before the game, told again at each change. Seat 0 hosts; a watcher has no seat."""
+
+    seat: int | None
+    players: tuple[Player, ...]
+    rules: Rules
+    wanted: int | None
+    watchers: bool
+    hints: bool
+
+
+@dataclass(frozen=True)
+class Started(Event):
+    """A game is set up: the first, a rematch or one that carries on. Forget the one before."""
+
+    seat: int | None
+    players: tuple[Player, ...]
+    rules: Rules
+    game: str
+    hints: bool
+    scores: tuple[int, ...]
+    follows: Followed | None
+
+
+@dataclass(frozen=True)
+class Seated(Event):
+    """Every seat has consented, so the six-digit table number is known. Repeats `Started`."""
+
+    seat: int | None
+    players: tuple[Player, ...]
+    rules: Rules
+    number: str
+
+
+@dataclass(frozen=True)
+class Shuffled(Event):
+    deal: int
+    seat: int
+
+
+@dataclass(frozen=True)
+class Round(Event):
+    """Cards were dealt. Here and below, `position` and `hand` (mine) are those afterwards."""
+
+    position: Position
+    #: The first round of its deal.
+    fresh: bool
+    hand: tuple[Card, ...] = ()
+
+
+@dataclass(frozen=True)
+class Drew(Event):
+    seat: int
+    position: Position
+    card: Card | None = None
+    hand: tuple[Card, ...] = ()
+
+
+@dataclass(frozen=True)
+class Moved(Event):
+    """After a deal's last move `position` is already the next deal's, and `DealEnded` follows."""
+
+    seat: int
+    move: Move
+    position: Position
+    hand: tuple[Card, ...] = ()
+
+
+@dataclass(frozen=True)
+class MyTurn(Event):
+    """Answer with `Play`. Not told when a bot plays my seat."""
+
+    view: View
+
+
+@dataclass(frozen=True)
+class Refused(Event):
+    """A command could not be carried out. If my move is due, `MyTurn` follows again."""
+
+    reason: str
+
+
+@dataclass(frozen=True)
+class Waiting(Event):
+    """The game waits for a seat on another machine; told after 10 s, then every 10 s."""
+
+    seat: int
+    seconds: int
+    reachable: bool
+
+
+@dataclass(frozen=True)
+class DealEnded(Event):
+    result: DealResult
+
+
+@dataclass(frozen=True)
+class GameEnded(Event):
+    scores: tuple[int, ...]
+    winners: tuple[int, ...]
+    head: str
+    #: Won by the other side's resignation.
+    forfeit: bool = False
+
+
+@dataclass(frozen=True)
+class LinkChanged(Event):
+    seat: int
+    up: bool
+
+
+@dataclass(frozen=True)
+class Cheated(Event):
+    """The game has stopped. `reason` completes the sentence "<name> ...", without a full stop."""
+
+    seat: int
+    rule: str
+    reason: str
+    evidence: str
+
+
+@dataclass(frozen=True)
+class Left(Event):
+    """An adjourned seat may come back. A resignation stops the game, and voids the open deal."""
+
+    seat: int
+    resigned: bool
+
+
+@dataclass(frozen=True)
+class Offered(Event):
+    """A seat (mine too) wants a rematch if `without` is empty, or else to carry on."""
+
+    seat: int
+    without: tuple[int, ...]
+    bots: bool
+
+
+@dataclass(frozen=True)
+class Said(Event):
+    """A chat line, my own included."""
+
+    seat: int
+    text: str
+
+
+@dataclass(frozen=True)
+class Notice(Event):
+    text: str
+
+
+@dataclass(frozen=True)
+class Play:
+    move: Move
+
+
+@dataclass(frozen=True)
+class Say:
+    text: str
+
+
+@dataclass(frozen=True)
+class Leave:
+    """Ends `Table.run` within a few seconds. An unfinished game is adjourned, or resigned."""
+
+    resign: bool = False
+
+
+@dataclass(frozen=True)
+class Rematch:
+    """Offer or accept one, after `GameEnded`."""
+
+
+@dataclass(frozen=True)
+class CarryOn:
+    """Offer or agree to go on without whoever resigned, cheated, is gone or keeps us waiting."""
+
+    #: Put bots in the empty seats.
+    bots: bool
+
+
+@dataclass(frozen=True)
+class Start:
+    """This and the four below are the host's, in the lobby."""
+
+
+@dataclass(frozen=True)
+class SetRules:
+    rules: Rules
+
+
+@dataclass(frozen=True)
+class SetPlayers:
+    wanted: int | None
+
+
+@dataclass(frozen=True)
+class AddBot:
+    level: str
+
+
+@dataclass(frozen=True)
+class Remove:
+    seat: int
+
+
+LobbyCommand = Start | SetRules | SetPlayers | AddBot | Remove
+Command = Play | Say | Leave | Rematch | CarryOn | LobbyCommand
+Tell = Callable[[Event], None]
+Ask = Callable[[Command], None]
+
+
+@dataclass(frozen=True)
+class Ending:
+    """How a sitting ended, and the sentence that the command line prints once the face is gone."""
+
+    outcome: Literal["finished", "unfinished", "cheat"]
+    message: str
+
+
+class TableError(Exception):
+    """The sitting cannot go on. The message names the cause and the next step."""
+
+
+class Table(Protocol):
+    """What a face drives. Both calls belong to the thread that runs trio."""
+
+    def ask(self, command: Command) -> None:
+        """Queue a command. Never blocks."""
+
+    async def run(self, tell: Tell) -> Ending:
+        """Play until we leave. `tell` must not block. Raises `TableError`, never in a group."""
