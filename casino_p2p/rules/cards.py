@@ -1,0 +1,68 @@
+"""The 52 cards."""
+
+from __future__ import annotations
+
+RANK_LETTERS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
+RANK_WORDS = (
+    *("ace", "two", "three", "four", "five", "six", "seven"),
+    *("eight", "nine", "ten", "jack", "queen", "king"),
+)
+SUIT_LETTERS = "SHDC"
+SUIT_SYMBOLS = "♠♥♦♣"
+SUIT_WORDS = ("spades", "hearts", "diamonds", "clubs")
+
+ACE = 1
+HIGH_ACE = 14
+SPADES = 0
+
+
+class Card(int):
+    """A card, which is its number: 4 * (rank - 1) + suit."""
+
+    __slots__ = ()
+
+    def __new__(cls, number: int) -> Card:
+        if not 0 <= number < 52:
+            raise ValueError(f"Cards are numbered 0 to 51, not {number}.")
+        return super().__new__(cls, number)
+
+    @property
+    def rank(self) -> int:
+        """1 for an ace to 13 for a king."""
+        return (self >> 2) + 1
+
+    @property
+    def suit(self) -> int:
+        """0 to 3: spades, hearts, diamonds, clubs."""
+        return self & 3
+
+    def text(self, style: str = "letters") -> str:
+        """`10D`, `10♦` or `ten of diamonds`, for style `letters`, `symbols` or `words`."""
+        if style == "letters":
+            return RANK_LETTERS[self >> 2] + SUIT_LETTERS[self & 3]
+        if style == "symbols":
+            return RANK_LETTERS[self >> 2] + SUIT_SYMBOLS[self & 3]
+        if style == "words":
+            return f"{RANK_WORDS[self >> 2]} of {SUIT_WORDS[self & 3]}"
+        raise ValueError(f"A card's style is letters, symbols or words, not {style!r}.")
+
+    def __str__(self) -> str:
+        return self.text()
+
+    __repr__ = __str__
+
+    def __format__(self, spec: str) -> str:
+        return format(self.text(), spec)
+
+    def __bool__(self) -> bool:
+        # The ace of spades is number 0, and `if card:` must not lose it.
+        return True
+
+
+DECK = tuple(Card(number) for number in range(52))
+BIG_CASINO = DECK[38]
+LITTLE_CASINO = DECK[4]
+
+
+def cards_of_rank(rank: int) -> tuple[Card, ...]:
+    return DECK[4 * rank - 4 : 4 * rank]

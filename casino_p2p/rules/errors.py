@@ -1,0 +1,75 @@
+"""What the rules refuse. Every message is a sentence for a player."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from .moves import Move
+
+RULE_IDS = (
+    "play.form",
+    "play.turn",
+    "pile.twice",
+    "pile.order",
+    "pile.unknown",
+    "card.hand",
+    "card.seen",
+    "trail.piles",
+    "trail.owner",
+    "take.empty",
+    "take.pair",
+    "take.faces",
+    "take.build",
+    "take.ace",
+    "take.groups",
+    "build.empty",
+    "build.face",
+    "build.value",
+    "raise.one",
+    "raise.multiple",
+    "raise.own",
+    "raise.sum",
+    "build.groups",
+    "build.multiple",
+    "build.aces",
+    "build.hold",
+    "bundles.build",
+    "bundles.own",
+    "bundles.match",
+    "bundles.all",
+)
+
+
+class BadRules(ValueError):
+    """A preset, an option or a number of seats that makes no game."""
+
+
+class MoveError(ValueError):
+    """Typed text or a move was not accepted."""
+
+
+class UnreadableMove(MoveError):
+    """The text is not a card, a move or a table."""
+
+
+class AmbiguousMove(MoveError):
+    """The text could mean any of `candidates`; `more` says that the list was cut short."""
+
+    def __init__(self, message: str, candidates: Sequence[Move] = (), more: bool = False) -> None:
+        super().__init__(message)
+        self.candidates = tuple(candidates)
+        self.more = more
+
+
+class IllegalMove(MoveError):
+    """The move breaks the rule whose stable id is `rule`."""
+
+    def __init__(self, rule: str, message: str) -> None:
+        super().__init__(rule, message)
+        self.rule = rule
+        self.message = message
+
+    def __str__(self) -> str:
+        return self.message

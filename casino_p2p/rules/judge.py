@@ -1,0 +1,258 @@
+"""Whether a move is legal. The order of the checks is part of the protocol."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+from itertools import combinations
+from typing import TYPE_CHECKING, Any
+
+from .cards import ACE, HIGH_ACE, RANK_WORDS, Card
+from .errors import IllegalMove
+from .groups import splits
+from .moves import KINDS, Move, Pile, cards_text
+from .options import Rules
+
+if TYPE_CHECKING:
+    from .position import Position
+
+# The changes of option that can make a refused move of each kind legal.
+_LOOSER: dict[str, dict[str, Any]] = {
+    "take": {"faces": "all", "royal": True},
+    "build": {"multiple_builds": True, "raise_own": True, "royal": True},
+    "trail": {"owner_trails": True},
+}
+
+
+def check_form(kind: str, card: int, value: int | None) -> None:
+    if kind not in KINDS or not 0 <= card < 52 or (kind != "build" and value is not None):
+        raise IllegalMove(
+            "play.form",
+            "A move is a take, a build or a trail of one card. Only a build has a value.",
+        )
+
+
+def find_piles(position: Position, names: Sequence[int]) -> tuple[Pile, ...]:
+    """The piles with these canonical names."""
+    if len(set(names)) != len(names):
+        raise IllegalMove("pile.twice", "One card is named twice. Each can be used only once.")
+    if list(names) != sorted(names):
+        raise IllegalMove("pile.order", "The piles of a move are named in ascending order.")
+    known: dict[int, Pile] = {pile.name: pile for pile in position.table + position.bundles}
+    if not all(name in known for name in names):
+        raise IllegalMove("pile.unknown", "The move names a pile that is not on the table.")
+    return tuple([known[name] for name in names if name in known])
+
+
+def judge(position: Position, seat: int, move: Move, hand: Collection[Card] | None = None) -> None:
+    """Raise IllegalMove unless `seat` may make `move`. Without a hand, judge what is public."""
+    check_form(move.kind, move.card, move.value)
+    if move.piles and find_piles(position, [pile.name for pile in move.piles]) != move.piles:
+        raise IllegalMove("pile.unknown", "The move names a pile that has changed since.")
+    if hand is not None and move.card not in hand:
+        raise IllegalMove("card.hand", f"You do not hold {move.card}.")
+    if position.has_seen(move.card):
+        raise IllegalMove("card.seen", f"{move.card} has already been seen in this deal.")
+    if position.rules.game == "bundles":
+        _check_bundles(position, seat, move)
+        return
+    try:
+        _check_casino(position.rules, position, seat, move, hand)
+    except IllegalMove as refusal:
+        if allowing := _options_allowing(position, seat, move, hand):
+            refusal.message += f" The house rule {allowing} would allow it."
+        raise
+
+
+def is_multiple(move: Move) -> bool:
+    """Whether the build that a legal `move` makes has more than one group."""
+    return _total(move) != move.value
+
+
+def _total(move: Move) -> int:
+    return move.card.rank + sum(pile.value or pile.name.rank for pile in move.piles)
+
+
+def _options_allowing(
+    position: Position, seat: int, move: Move, hand: Collection[Card] | None
+) -> str:
+    """The fewest changes of option under which the move is legal, as text."""
+    rules = position.rules
+    changes = [item for item in _LOOSER[move.kind].items() if getattr(rules, item[0]) != item[1]]
+    for size in range(1, len(changes) + 1):
+        found = []
+        for chosen in combinations(changes, size):
+            looser = replace(rules, **dict(chosen))
+            try:
+                _check_casino(looser, position, seat, move, hand)
+            except IllegalMove:
+                continue
+            changed = looser.options().items() - rules.options().items()
+            found.append(" with ".join(f"{name}={value}" for name, value in sorted(changed)))
+        if found:
+            return " or ".join(found)
+    return ""
+
+
+def _check_casino(
+    rules: Rules, position: Position, seat: int, move: Move, hand: Collection[Card] | None
+) -> None:
+    owned = {
+        pile.value
+        for pile in position.table
+        if pile.owner == seat and pile.value and pile not in move.piles
+    }
+    if move.kind == "trail":
+        _check_trail(move)
+        if owned and not rules.owner_trails:
+            raise IllegalMove("trail.owner", "You cannot trail while you own a build.")
+    elif move.kind == "take":
+        _check_take(rules, move)
+    else:
+        _check_build(rules, seat, move, move.value or 0)
+        owned.add(move.value or 0)
+    if ACE in owned and HIGH_ACE in owned:
+        raise IllegalMove(
+            "build.aces", "You cannot own builds of 1 and 14 at once: one ace cannot take both."
+        )
+    if hand is None:
+        missing = owned if len(owned) >= position.hand_sizes[seat] else set()
+    else:
+        missing = owned - held_values(rules, (card for card in hand if card != move.card))
+    if missing:
+        raise IllegalMove("build.hold", _hold_sentence(move, missing))
+
+
+def held_values(rules: Rules, cards: Iterable[Card]) -> set[int]:
+    return {value for card in cards for value in rules.values_of(card)}
+
+
+def _hold_sentence(move: Move, missing: set[int]) -> str:
+    value = move.value if move.value in missing else min(missing)
+    assert value is not None
+    card = _a(ACE if value == HIGH_ACE else value)
+    if value == move.value:
+        return f"To build {value} you must have {card} left in your hand to take it with."
+    return f"You own a build of {value}, so you must keep {card} in your hand until it is taken."
+
+
+def _a(rank: int) -> str:
+    return f"{'an' if rank in (ACE, 8) else 'a'} {RANK_WORDS[rank - 1]}"
+
+
+def _check_trail(move: Move) -> None:
+    if move.piles:
+        raise IllegalMove("trail.piles", "A trail lays one card down and touches nothing else.")
+
+
+def _check_takes_something(move: Move) -> None:
+    if not move.piles:
+        raise IllegalMove("take.empty", f"A take needs something for {move.card} to take.")
+
+
+def _check_take(rules: Rules, move: Move) -> None:
+    _check_takes_something(move)
+    card = move.card
+    values = rules.values_of(card)
+    if not values:
+        if any(pile.value or pile.name.rank != card.rank for pile in move.piles):
+            raise IllegalMove(
+                "take.pair", f"A face card has no value: {card} takes only {_a(card.rank)}."
+            )
+        if len(move.piles) > 1 and rules.faces == "one":
+            raise IllegalMove(
+                "take.faces", "A face card takes only one card of its rank at a time."
+            )
+        return
+    built = {pile.value for pile in move.piles if pile.value}
+    if wrong := built.difference(values):
+        raise IllegalMove(
+            "take.build",
+            f"{card} cannot take a build of {min(wrong)}. A build is taken whole, by a card of "
+            "exactly its value, and is never part of a larger sum.",
+        )
+    loose = [pile.name for pile in move.piles if not pile.value]
+    ranks = [each.rank for each in loose]
+    if ACE in built and len(values) > 1 and (HIGH_ACE in built or any(r != ACE for r in ranks)):
+        raise IllegalMove("take.ace", "An ace takes as 1 or as 14, not both at once.")
+    if not splits(ranks, values[-1]):
+        faces = [each for each in loose if not rules.values_of(each)]
+        why = f"{faces[0]} has no value" if faces else _not_groups(loose)
+        raise IllegalMove(
+            "take.groups",
+            f"{card} takes cards of its rank and groups that add up to {values[-1]}, but {why}.",
+        )
+
+
+def _not_groups(cards: Sequence[Card]) -> str:
+    if len(cards) == 1:
+        return f"{cards[0]} counts {cards[0].rank}"
+    if len(cards) == 2:
+        return f"{cards[0]} and {cards[1]} make {cards[0].rank + cards[1].rank}"
+    return f"{cards_text(cards)} cannot be grouped that way"
+
+
+def _check_build(rules: Rules, seat: int, move: Move, value: int) -> None:
+    if not move.piles:
+        raise IllegalMove("build.empty", "A build needs something from the table to build on.")
+    loose = [pile.name for pile in move.piles if not pile.value]
+    if not all(rules.values_of(card) for card in (move.card, *loose)):
+        raise IllegalMove("build.face", "Face cards have no value, so they cannot be in a build.")
+    if not 1 <= value <= rules.highest_value:
+        raise IllegalMove("build.value", f"A build's value is from 1 to {rules.highest_value}.")
+    raised = [pile for pile in move.piles if pile.value and pile.value != value]
+    if len(raised) > 1:
+        raise IllegalMove("raise.one", "Only one build can be raised at a time.")
+    if raised:
+        _check_raise(rules, seat, move.card, raised[0], value)
+    grouped = loose if raised else [move.card, *loose]
+    if not splits([card.rank for card in grouped], value):
+        shape = "Each group in a build" if rules.multiple_builds else "A build"
+        raise IllegalMove(
+            "build.groups",
+            f"{shape} of {value} must add up to {value}, but {_not_groups(grouped)}.",
+        )
+    if not rules.multiple_builds and _total(move) != value:
+        raise IllegalMove(
+            "build.multiple", f"At this table a build is one sum, not several groups of {value}."
+        )
+
+
+def _check_raise(rules: Rules, seat: int, card: Card, build: Pile, value: int) -> None:
+    if build.multiple:
+        raise IllegalMove(
+            "raise.multiple", f"That build has several groups, so it stays at {build.value}."
+        )
+    if build.owner == seat and not rules.raise_own:
+        raise IllegalMove("raise.own", "You cannot raise your own build.")
+    total = card.rank + (build.value or 0)
+    if total != value:
+        raise IllegalMove(
+            "raise.sum",
+            f"{card} on a build of {build.value} makes {total}, not {value}. "
+            "A raise is just your card and the build: loose cards cannot help.",
+        )
+
+
+def _check_bundles(position: Position, seat: int, move: Move) -> None:
+    if move.kind == "build":
+        raise IllegalMove("bundles.build", "There are no builds in Stealing Bundles.")
+    if move.kind == "trail":
+        _check_trail(move)
+        return
+    _check_takes_something(move)
+    card = move.card
+    if any(pile.owner == seat for pile in move.piles):
+        raise IllegalMove("bundles.own", "You cannot steal your own bundle.")
+    if any(pile.name.rank != card.rank for pile in move.piles):
+        raise IllegalMove("bundles.match", f"{card} takes only cards and bundles of its own rank.")
+    if left := [pile.name for pile in matches(position, seat, card) if pile not in move.piles]:
+        raise IllegalMove(
+            "bundles.all", f"{card} takes everything it matches, so {cards_text(left)} as well."
+        )
+
+
+def matches(position: Position, seat: int, card: Card) -> tuple[Pile, ...]:
+    """All that `card` takes in Stealing Bundles."""
+    piles = position.table + position.bundles
+    return tuple([pile for pile in piles if pile.name.rank == card.rank and pile.owner != seat])

@@ -1,0 +1,74 @@
+"""Piles and moves, and how they are written."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from operator import attrgetter
+
+from .cards import Card
+
+KINDS = ("take", "build", "trail")
+by_name = attrgetter("name")
+
+
+@dataclass(frozen=True, slots=True)
+class Pile:
+    """A loose card; a build, with a value and an owner; or a bundle's top card, with an owner."""
+
+    cards: tuple[Card, ...]
+    value: int | None = None
+    owner: int | None = None
+    multiple: bool = False
+    """A build of several groups, which cannot be raised."""
+    name: Card = field(init=False, repr=False, compare=False)
+    """The lowest-numbered card, which stands for the pile in a record."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "name", min(self.cards))
+
+
+@dataclass(frozen=True, slots=True)
+class Move:
+    """One card played, and the set of piles it touches. A raise is a build."""
+
+    kind: str
+    card: Card
+    piles: tuple[Pile, ...] = ()
+    value: int | None = None
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "piles", tuple(sorted(self.piles, key=by_name)))
+
+    @property
+    def cards(self) -> tuple[Card, ...]:
+        """The played card, then every card that it touches."""
+        return (self.card, *[card for pile in self.piles for card in pile.cards])
+
+    def text(self, style: str = "letters") -> str:
+        verb = self.kind if self.value is None else f"{self.kind} {self.value}"
+        return f"{verb} {cards_text(self.cards, style)}"
+
+    def __str__(self) -> str:
+        return self.text()
+
+
+def cards_text(cards: Iterable[Card], style: str = "letters") -> str:
+    return _separator(style).join(card.text(style) for card in cards)
+
+
+def table_text(piles: Iterable[Pile], style: str = "letters", me: int | None = None) -> str:
+    """A table as it is typed: `5C KD [8: 6S 2D] [9 mine: 7H 2C]`, where mine are seat `me`'s."""
+    return _separator(style).join(_pile_text(pile, style, me) for pile in piles)
+
+
+def _pile_text(pile: Pile, style: str, me: int | None) -> str:
+    cards = cards_text(pile.cards, style)
+    if pile.owner is None:
+        return cards
+    label = "bundle" if pile.value is None else pile.value
+    return f"[{label}{' mine' if pile.owner == me else ''}: {cards}]"
+
+
+def _separator(style: str) -> str:
+    return ", " if style == "words" else " "

@@ -1,0 +1,258 @@
+"""The public state of a game, and how it moves on."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+from .cards import DECK, Card
+from .errors import BadRules, IllegalMove
+from .judge import check_form, find_piles, is_multiple, judge
+from .moves import Move, Pile
+from .options import Rules
+from .scoring import Captured, DealResult, score_lines, side_of, total_points, winners
+
+T = TypeVar("T")
+_LOOSE = tuple(Pile((card,)) for card in DECK)
+
+
+@dataclass(frozen=True, slots=True)
+class Dealing:
+    """Cards are due to be dealt."""
+
+    order: tuple[int | None, ...]
+    """For each next card off the deck, the seat that gets it, or None for the table."""
+    fresh: bool = False
+    """This opens a deal, so the deck is shuffled first."""
+    draw: bool = False
+    """This is the one card that the mover draws under `draw`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    """`seat` is due to move."""
+
+    seat: int
+
+
+@dataclass(frozen=True, slots=True)
+class Over:
+    """The game has ended, and these seats have won."""
+
+    winners: tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Position:
+    """All that everybody knows. It holds no deck and no hand. Tuples other than `table` go by seat."""
+
+    rules: Rules
+    seats: int
+    dealer: int
+    deal: int
+    due: Dealing | Turn | Over
+    table: tuple[Pile, ...]
+    captured: Captured
+    hand_sizes: tuple[int, ...]
+    stock: int
+    scores: tuple[int, ...]
+    last_taker: int | None
+    sweeps: tuple[int, ...]
+    tops: tuple[Card | None, ...]
+    proved: tuple[frozenset[int], ...]
+    """Values that a seat has shown it holds, by building, and has played no card of since."""
+    result: DealResult | None
+    """The latest completed deal."""
+
+    @staticmethod
+    def start(
+        rules: Rules, seats: int, dealer: int = 0, scores: Sequence[int] | None = None
+    ) -> Position:
+        """A game about to be dealt, from nothing or from opening `scores`."""
+        rules.check_seats(seats)
+        if not 0 <= dealer < seats:
+            raise BadRules(f"There is no seat {dealer} to deal at a table of {seats}.")
+        opening = (0,) * seats if scores is None else tuple(scores)
+        if len(opening) != seats or min(opening) < 0:
+            raise BadRules(f"A game of {seats} players opens with {seats} scores of 0 or more.")
+        if rules.teams and opening[:2] != opening[2:]:
+            raise BadRules("Partners share one score.")
+        return Position(
+            rules=rules,
+            seats=seats,
+            dealer=dealer,
+            deal=1,
+            due=Dealing((*_two_each(seats, dealer), None, None) * 2, fresh=True),
+            table=(),
+            captured=((),) * seats,
+            hand_sizes=(0,) * seats,
+            stock=52,
+            scores=opening,
+            last_taker=None,
+            sweeps=(0,) * seats,
+            tops=(None,) * seats,
+            proved=(frozenset(),) * seats,
+            result=None,
+        )
+
+    @property
+    def last(self) -> bool:
+        """Whether the deal's last card has been dealt."""
+        return self.stock == 0
+
+    @property
+    def rounds_left(self) -> int:
+        """Rounds still to be dealt; under `draw`, the stock in rounds, rounded up."""
+        return -(-min(self.stock, 48) // (4 * self.seats))
+
+    @property
+    def bundles(self) -> tuple[Pile, ...]:
+        """In Stealing Bundles, each bundle as a move names it: its top card and its owner."""
+        if self.rules.game != "bundles":
+            return ()
+        tops = enumerate(self.tops)
+        return tuple([Pile((top,), owner=seat) for seat, top in tops if top is not None])
+
+    def side(self, seat: int) -> int:
+        """The side that `seat` scores for, named by its lowest seat."""
+        return side_of(self.rules, seat)
+
+    def has_seen(self, card: Card) -> bool:
+        """Whether `card` is on the table or captured in this deal."""
+        for cards in self.captured:
+            if card in cards:
+                return True
+        return any(card in pile.cards for pile in self.table)
+
+    def points_so_far(self) -> tuple[int, ...]:
+        """The points of this deal that are already certain; in Stealing Bundles, bundle sizes."""
+        finished = isinstance(self.due, Over)
+        return total_points(score_lines(self.rules, self.captured, self.sweeps, finished))
+
+    def must_hold(self, seat: int) -> tuple[int, ...]:
+        """The values of the builds that `seat` owns, ascending."""
+        return _owned_values(self.table, seat)
+
+    def dealt(self, table_cards: Iterable[int] = ()) -> Position:
+        """The position after the due dealing, which turned up `table_cards`."""
+        due = self.due
+        if not isinstance(due, Dealing):
+            raise ValueError("No cards are due to be dealt.")
+        cards = [Card(card) for card in table_cards]
+        if not len(cards) == len(set(cards)) == due.order.count(None):
+            raise ValueError(f"This dealing turns up {due.order.count(None)} different cards.")
+        drawer = due.order[0] if due.draw else None
+        return replace(
+            self,
+            due=Turn(((self.dealer if drawer is None else drawer) + 1) % self.seats),
+            table=self.table + tuple(_LOOSE[card] for card in cards),
+            hand_sizes=tuple(n + due.order.count(seat) for seat, n in enumerate(self.hand_sizes)),
+            stock=self.stock - len(due.order),
+        )
+
+    def move(self, kind: str, card: int, names: Sequence[int], value: int | None = None) -> Move:
+        """The move that a record spells with canonical pile names. A value of 0 is no value."""
+        check_form(kind, card, value or None)
+        return Move(kind, DECK[card], find_piles(self, names), value or None)
+
+    def mover(self, seat: int | None = None) -> int:
+        """The seat in turn. Raises IllegalMove if there is none, or if it is not `seat`."""
+        if not isinstance(self.due, Turn) or seat not in (None, self.due.seat):
+            raise IllegalMove("play.turn", "It is not your turn.")
+        return self.due.seat
+
+    def play(self, move: Move) -> Position:
+        """The position after the seat in turn makes `move`. Raises IllegalMove."""
+        seat = self.mover()
+        judge(self, seat, move)
+        rules = self.rules
+        table = self._table_after(seat, move)
+        captured, tops, sweeps, taker = self.captured, self.tops, self.sweeps, self.last_taker
+        if move.kind == "take":
+            taker = seat
+            if rules.game == "bundles":
+                captured, tops = self._bundles_after(seat, move)
+            else:
+                captured = _put(captured, seat, captured[seat] + move.cards)
+            if rules.sweeps and not table:
+                sweeps = _put(sweeps, seat, sweeps[seat] + 1)
+        shown = self.proved[seat].difference(rules.values_of(move.card))
+        hand_sizes = _put(self.hand_sizes, seat, self.hand_sizes[seat] - 1)
+        after = Position(
+            rules=rules,
+            seats=self.seats,
+            dealer=self.dealer,
+            deal=self.deal,
+            due=self._due_after(seat, hand_sizes),
+            table=table,
+            captured=captured,
+            hand_sizes=hand_sizes,
+            stock=self.stock,
+            scores=self.scores,
+            last_taker=taker,
+            sweeps=sweeps,
+            tops=tops,
+            proved=_put(self.proved, seat, shown.union(_owned_values(table, seat))),
+            result=self.result,
+        )
+        return after if self.stock or any(hand_sizes) else after._scored()
+
+    def _table_after(self, seat: int, move: Move) -> tuple[Pile, ...]:
+        if move.kind == "trail":
+            return (*self.table, _LOOSE[move.card])
+        names = [pile.name for pile in move.piles]
+        table = [pile for pile in self.table if pile.name not in names]
+        if move.kind == "build":
+            # The build lies where the first of its piles lay, so a screen need not jump.
+            place = next(index for index, pile in enumerate(self.table) if pile.name in names)
+            table.insert(place, Pile(move.cards, move.value, seat, is_multiple(move)))
+        return tuple(table)
+
+    def _bundles_after(self, seat: int, move: Move) -> tuple[Captured, tuple[Card | None, ...]]:
+        captured, tops = list(self.captured), list(self.tops)
+        for pile in move.piles:
+            if pile.owner is None:
+                captured[seat] += pile.cards
+            else:
+                captured[seat] += captured[pile.owner]
+                captured[pile.owner], tops[pile.owner] = (), None
+        captured[seat] += (move.card,)
+        tops[seat] = move.card
+        return tuple(captured), tuple(tops)
+
+    def _due_after(self, seat: int, hand_sizes: tuple[int, ...]) -> Dealing | Turn:
+        if self.stock and self.rules.draw:
+            return Dealing((seat,), draw=True)
+        if self.stock and not any(hand_sizes):
+            return Dealing(_two_each(self.seats, self.dealer) * 2)
+        return Turn((seat + 1) % self.seats)
+
+    def _scored(self) -> Position:
+        rules, taker, captured = self.rules, self.last_taker, self.captured
+        leftovers = tuple(card for pile in self.table for card in pile.cards)
+        if taker is not None:
+            captured = _put(captured, taker, captured[taker] + leftovers)
+        lines = score_lines(rules, captured, self.sweeps, finished=True)
+        scores = points = total_points(lines)
+        if rules.game != "bundles":
+            scores = tuple(old + new for old, new in zip(self.scores, points, strict=True))
+        result = DealResult(self.deal, captured, leftovers, taker, lines, points, scores)
+        if won := winners(rules, scores):
+            return replace(
+                self, due=Over(won), table=(), captured=captured, scores=scores, result=result
+            )
+        following = Position.start(rules, self.seats, (self.dealer + 1) % self.seats, scores)
+        return replace(following, deal=self.deal + 1, result=result)
+
+
+def _two_each(seats: int, dealer: int) -> tuple[int, ...]:
+    return tuple((dealer + 1 + card // 2) % seats for card in range(2 * seats))
+
+
+def _owned_values(table: tuple[Pile, ...], seat: int) -> tuple[int, ...]:
+    return tuple(sorted({pile.value for pile in table if pile.owner == seat and pile.value}))
+
+
+def _put(items: tuple[T, ...], index: int, item: T) -> tuple[T, ...]:
+    return (*items[:index], item, *items[index + 1 :])
