@@ -2,11 +2,13 @@
 
 from .cards import DECK, Card
 from .errors import AmbiguousMove, BadRules, IllegalMove, MoveError, UnreadableMove
+from .explanation import explain
 from .local import LocalGame
 from .moves import Move, Pile, cards_text, table_text
 from .options import PRESETS, Rules
-from .position import Dealing, Over, Position, Turn
+from .position import Dealing, Over, Play, Position, Turn
 from .scoring import DealResult, ScoreLine
+from .typed_table import parse_cards, parse_table
 from .view import View
 
 __all__ = [
@@ -23,6 +25,7 @@ __all__ = [
     "MoveError",
     "Over",
     "Pile",
+    "Play",
     "Position",
     "Rules",
     "ScoreLine",
@@ -30,5 +33,8 @@ __all__ = [
     "UnreadableMove",
     "View",
     "cards_text",
+    "explain",
+    "parse_cards",
+    "parse_table",
     "table_text",
 ]

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 RANK_LETTERS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
 RANK_WORDS = (
     *("ace", "two", "three", "four", "five", "six", "seven"),
@@ -66,3 +68,9 @@ LITTLE_CASINO = DECK[4]
 
 def cards_of_rank(rank: int) -> tuple[Card, ...]:
     return DECK[4 * rank - 4 : 4 * rank]
+
+
+def restyle(text: str, style: str) -> str:
+    """`text` with every card that it spells in letters written in `style`."""
+    cards = {str(card): card for card in DECK}
+    return re.sub(r"\b(?:10|[2-9AJQK])[SHDC]\b", lambda found: cards[found[0]].text(style), text)

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from .cards import restyle
+
 if TYPE_CHECKING:
     from .moves import Move
 
@@ -48,6 +50,10 @@ class BadRules(ValueError):
 
 class MoveError(ValueError):
     """Typed text or a move was not accepted."""
+
+    def text(self, style: str = "letters") -> str:
+        """The message, with its cards written in `style`."""
+        return restyle(str(self), style)
 
 
 class UnreadableMove(MoveError):

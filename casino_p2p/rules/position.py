@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
-from typing import TypeVar
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple, TypeVar
 
 from .cards import DECK, Card
 from .errors import BadRules, IllegalMove
@@ -43,9 +43,17 @@ class Over:
     winners: tuple[int, ...]
 
 
+class Play(NamedTuple):
+    """A move that was made, with the table as it lay before."""
+
+    seat: int
+    table_before: tuple[Pile, ...]
+    move: Move
+
+
 @dataclass(frozen=True, slots=True)
 class Position:
-    """All that everybody knows. It holds no deck and no hand. Tuples other than `table` go by seat."""
+    """All that everybody knows: no deck and no hand. Tuples go by seat, but `table` and `plays`."""
 
     rules: Rules
     seats: int
@@ -64,6 +72,8 @@ class Position:
     """Values that a seat has shown it holds, by building, and has played no card of since."""
     result: DealResult | None
     """The latest completed deal."""
+    plays: tuple[Play, ...] = field(default=(), compare=False, repr=False)
+    """The moves of this round, oldest first; under `draw`, the latest four."""
 
     @staticmethod
     def start(
@@ -149,6 +159,7 @@ class Position:
             table=self.table + tuple(_LOOSE[card] for card in cards),
             hand_sizes=tuple(n + due.order.count(seat) for seat, n in enumerate(self.hand_sizes)),
             stock=self.stock - len(due.order),
+            plays=self.plays if due.draw else (),
         )
 
     def move(self, kind: str, card: int, names: Sequence[int], value: int | None = None) -> Move:
@@ -195,6 +206,7 @@ class Position:
             tops=tops,
             proved=_put(self.proved, seat, shown.union(_owned_values(table, seat))),
             result=self.result,
+            plays=(*(self.plays[-3:] if rules.draw else self.plays), Play(seat, self.table, move)),
         )
         return after if self.stock or any(hand_sizes) else after._scored()
 

@@ -9,7 +9,10 @@ from .cards import Card
 from .judge import judge
 from .listing import legal_moves
 from .moves import Move
+from .options import Rules
 from .position import Position, Turn
+from .typed_move import parse_move
+from .typed_table import imagine
 
 
 @dataclass(frozen=True, slots=True, init=False)
@@ -24,6 +27,15 @@ class View:
         object.__setattr__(self, "position", position)
         object.__setattr__(self, "seat", seat)
         object.__setattr__(self, "hand", tuple(hand))
+
+    @staticmethod
+    def imagine(rules: Rules, hand: str, table: str, seats: int = 2) -> View:
+        """Seat 0 to move with a typed hand and table. Teams and bundles can add seats.
+
+        Raises UnreadableMove, also for a position that these rules cannot reach, or AmbiguousMove.
+        """
+        position, cards = imagine(rules, hand, table, seats)
+        return View(position, 0, cards)
 
     def legal_moves(self, card: Card | None = None) -> Iterator[Move]:
         """Every legal move, or those that play `card`, lazily and once each. None out of turn.
@@ -40,3 +52,7 @@ class View:
     def check(self, move: Move) -> None:
         """Raise IllegalMove unless this seat may make `move` now."""
         judge(self.position, self.position.mover(self.seat), move, self.hand)
+
+    def parse(self, text: str) -> Move:
+        """The legal move that `text` means. Raises UnreadableMove, AmbiguousMove or IllegalMove."""
+        return parse_move(self.position, self.seat, self.hand, text)
