@@ -1,0 +1,1 @@
+"""Canonical encoding, and the signed things made of it: entries, notes and setups."""
