@@ -1,0 +1,116 @@
+"""Shuffling, with the proof of Terelius and Wikström that no card was added, lost or changed.
+
+out_i = in_pi(i) + (rho_i G, rho_i Y). Lists count from 0 here; H_i is generator(i + 1).
+"""
+
+from collections.abc import Sequence
+from functools import reduce
+from operator import mul
+from typing import NamedTuple
+
+from casino_p2p.deck.group import ONE, ZERO, G, Point, Scalar, dot, generator, total
+from casino_p2p.deck.hashing import Coins, Hashable, challenge, digest
+from casino_p2p.deck.masking import Deck
+from casino_p2p.deck.one_of import BadProof
+
+
+class Proof(NamedTuple):
+    C: Sequence[Point]
+    D: Sequence[Point]
+    e: Scalar
+    s: Sequence[Scalar]
+    a: Sequence[Scalar]
+    b: Sequence[Scalar]
+
+
+class Witness(NamedTuple):
+    pi: Sequence[int]
+    rho: Sequence[Scalar]
+
+    def __repr__(self) -> str:
+        return "Witness(...)"
+
+    def apply(self, Y: Point, before: Deck) -> Deck:
+        return tuple(before[j].remasked(r, Y) for j, r in zip(self.pi, self.rho, strict=True))
+
+
+def draw(context: Hashable, Y: Point, before: Deck, secret: bytes) -> Witness:
+    coins = Coins(secret, "mix", context, Y, before)
+    return Witness(coins.permutation(len(before)), coins.scalars(len(before)))
+
+
+def _generators(size: int) -> tuple[Point, list[Point]]:
+    return generator(0), [generator(i + 1) for i in range(size)]
+
+
+def _weights(statement: bytes, size: int) -> list[Scalar]:
+    return [challenge("shuffle/weight", statement, j) for j in range(size)]
+
+
+def _inner(left: Sequence[Scalar], right: Sequence[Scalar]) -> Scalar:
+    return sum((x * y for x, y in zip(left, right, strict=True)), ZERO)
+
+
+def prove(
+    context: Hashable, Y: Point, before: Deck, after: Deck, witness: Witness, secret: bytes
+) -> Proof:
+    pi, rho = witness
+    size = len(before)
+    H, Hs = _generators(size)
+    coins = Coins(secret, "shuffle", context, Y, before, after, pi, rho)
+    r, d = coins.scalars(size), coins.scalars(size)
+    w, wa, wb = coins.scalars(4), coins.scalars(size), coins.scalars(size)
+
+    C = [r_j @ G for r_j in r]
+    for i, j in enumerate(pi):
+        C[j] += Hs[i]
+    statement = digest("shuffle/statement", context, Y, before, after, C)
+    u = _weights(statement, size)
+    v = [u[j] for j in pi]
+
+    # D_i = R_i G + U_i H, which takes one slow multiplication fewer for each T'_i.
+    D, chain, R, U = [], [], ZERO, ONE
+    for i in range(size):
+        chain.append((wa[i] + wb[i] * R) @ G + (wb[i] * U) @ H)
+        R, U = d[i] + v[i] * R, v[i] * U
+        D.append(R @ G + U @ H)
+    T = [
+        w[0] @ G,
+        w[1] @ G,
+        w[2] @ G + dot(wb, Hs),
+        dot(wb, (card.A for card in after)) - w[3] @ G,
+        dot(wb, (card.B for card in after)) - w[3] @ Y,
+    ]
+    e = challenge("shuffle", statement, D, T, chain)
+
+    def answers(nonces: Sequence[Scalar], secrets: Sequence[Scalar]) -> list[Scalar]:
+        return [nonce - e * x for nonce, x in zip(nonces, secrets, strict=True)]
+
+    s = answers(w, [sum(r, ZERO), R, _inner(r, u), _inner(rho, v)])
+    return Proof(C, D, e, s, answers(wa, d), answers(wb, v))
+
+
+def verify(context: Hashable, Y: Point, before: Deck, after: Deck, proof: Proof) -> None:
+    C, D, e, s, a, b = proof
+    size = len(before)
+    # With a short list the chain would stop early, and a deck with duplicates would pass.
+    if len(s) != 4 or any(len(items) != size for items in (after, C, D, a, b)):
+        raise BadProof("the proof has the wrong length")
+    H, Hs = _generators(size)
+    statement = digest("shuffle/statement", context, Y, before, after, C)
+    u = _weights(statement, size)
+
+    def card_sum(weights: Sequence[Scalar], deck: Deck, half: int) -> Point:
+        return dot(weights, (card[half] for card in deck))
+
+    T = [
+        e @ (total(C) - total(Hs)) + s[0] @ G,
+        e @ (D[-1] - reduce(mul, u) @ H) + s[1] @ G,
+        e @ dot(u, C) + s[2] @ G + dot(b, Hs),
+        e @ card_sum(u, before, 0) + card_sum(b, after, 0) - s[3] @ G,
+        e @ card_sum(u, before, 1) + card_sum(b, after, 1) - s[3] @ Y,
+    ]
+    links = zip(D, a, b, [H, *D[:-1]], strict=True)
+    chain = [e @ D_i + a_i @ G + b_i @ previous for D_i, a_i, b_i, previous in links]
+    if e != challenge("shuffle", statement, D, T, chain):
+        raise BadProof("the proof is false")
