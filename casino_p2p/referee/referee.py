@@ -1,0 +1,225 @@
+"""The one state machine that reads a record.
+
+At every point one seat owes one kind of entry, and that follows from public state alone:
+
+    each deal:   commit, by each seat > reveal, by each seat > shuffle, by each seat
+    then, until the rules end the deal:
+      a dealing is due:   shares, by each seat that has any to give
+      a turn is due:      move, by the seat in turn
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from casino_p2p.deck import one_of, shuffle
+from casino_p2p.deck.group import BadElement, G
+from casino_p2p.deck.hashing import Hashable
+from casino_p2p.deck.masking import card_at, first_deck
+from casino_p2p.events import DealEnded, Drew, Event, GameEnded, Moved, Round, Seated, Shuffled
+from casino_p2p.record.encoding import Malformed, Value
+from casino_p2p.record.entry import Entry
+from casino_p2p.referee import payloads
+from casino_p2p.referee.deal import Deal, commitment, drawn_by_lot
+from casino_p2p.referee.faults import Cheat, LinkFault
+from casino_p2p.referee.game import Game
+from casino_p2p.rules import DECK, Dealing, IllegalMove, Over, Position, Turn
+
+
+class Owed(NamedTuple):
+    seat: int
+    kind: str
+
+
+Step = tuple["Referee", list[Event]]
+
+
+@dataclass(frozen=True)
+class Referee:
+    game: Game
+    #: The hash of the last entry, and the number of entries.
+    head: bytes
+    length: int
+    deal: Deal
+    #: Its dealer means nothing until the first deal's last reveal has chosen one.
+    position: Position
+
+    @classmethod
+    def open(cls, setup: Entry) -> "Referee":
+        """Raises BadSetup."""
+        game = Game.open(setup)
+        position = Position.start(game.rules, game.seats, 0, game.opening_scores)
+        return cls(game, game.id, 1, Deal(1), position)
+
+    @property
+    def owed(self) -> Owed | None:
+        deal, due, seats = self.deal, self.position.due, self.game.seats
+        if isinstance(due, Over):
+            return None
+        if len(deal.commitments) < seats:
+            return Owed(len(deal.commitments), "commit")
+        if len(deal.keys) < seats:
+            return Owed(len(deal.keys), "reveal")
+        if deal.shuffles < seats:
+            return Owed(deal.shuffles, "shuffle")
+        if isinstance(due, Turn):
+            return Owed(due.seat, "move")
+        return Owed(_yet_to_share(deal, due, seats)[0], "shares")
+
+    def context(self, seat: int, play: payloads.Play | None = None) -> Hashable:
+        """What ties a proof in the next entry to this record, this seat and this play."""
+        return [self.head, seat] if play is None else [self.head, seat, play]
+
+    def accept(self, entry: Entry) -> Step:
+        """The next referee and what happened. Raises LinkFault or Cheat."""
+        if entry.previous != self.head:
+            raise LinkFault("entry.predecessor", "an entry that follows none of this record")
+        self.game.check_entry_signature(entry)
+        owed, seat = self.owed, entry.seat
+        if owed is None:
+            raise Cheat(seat, "entry.over", "played on after the game was over")
+        if seat != owed.seat:
+            raise out_of_turn(seat)
+        if entry.number != self.length:
+            raise Cheat(seat, "entry.number", "gave an entry the wrong number")
+        if entry.kind != owed.kind:
+            raise Cheat(seat, "entry.kind", f"sent something else where its {owed.kind} was due")
+        try:
+            after, events = _STEPS[owed.kind](self, seat, entry.payload())
+        except (Malformed, BadElement) as error:
+            reason = f"signed an unreadable {owed.kind} ({error})"
+            raise Cheat(seat, "entry.payload", reason) from error
+        if isinstance(over := after.position.due, Over):
+            events.append(GameEnded(after.position.scores, over.winners, entry.hash.hex()))
+        return replace(after, head=entry.hash, length=self.length + 1), events
+
+    def _commit(self, seat: int, payload: Value) -> Step:
+        commitments = (*self.deal.commitments, payloads.Commit.read(payload).commitment)
+        return replace(self, deal=replace(self.deal, commitments=commitments)), []
+
+    def _reveal(self, seat: int, payload: Value) -> Step:
+        X, nonce, proof = payloads.Reveal.read(payload)
+        game, deal = self.game, self.deal
+        if commitment(game.id, deal.number, seat, X, nonce) != deal.commitments[seat]:
+            raise Cheat(seat, "reveal.commit", "revealed another key than it had committed to")
+        try:
+            one_of.verify("key", self.context(seat), X, [(G, X)], proof)
+        except one_of.BadProof as error:
+            raise Cheat(seat, "reveal.proof", "did not prove that its key is its own") from error
+        deal = replace(deal, keys=(*deal.keys, X), nonces=(*deal.nonces, nonce))
+        if len(deal.keys) < game.seats:
+            return replace(self, deal=deal), []
+        after = replace(self, deal=replace(deal, deck=first_deck(deal.Y, len(DECK))))
+        if deal.number > 1:
+            return after, []
+        dealer = drawn_by_lot("dealer", game.id, deal.nonces, game.seats)
+        number = drawn_by_lot("number", game.id, deal.nonces, 10**6)
+        position = Position.start(game.rules, game.seats, dealer, game.opening_scores)
+        seated = Seated(None, game.players, game.rules, f"{number:06}")
+        return replace(after, position=position), [seated]
+
+    def _shuffle(self, seat: int, payload: Value) -> Step:
+        deck, proof = payloads.Shuffle.read(payload)
+        deal = self.deal
+        try:
+            shuffle.verify(self.context(seat), deal.Y, deal.deck, deck, proof)
+        except one_of.BadProof as error:
+            reason = "did not prove that its shuffle kept the same 52 cards"
+            raise Cheat(seat, "shuffle.proof", reason) from error
+        deal = replace(deal, deck=deck, shuffles=deal.shuffles + 1)
+        return replace(self, deal=deal), [Shuffled(deal.number, seat)]
+
+    def _shares(self, seat: int, payload: Value) -> Step:
+        shares = payloads.read_shares(payload)
+        deal, dealing = self.deal, self.position.due
+        assert isinstance(dealing, Dealing)
+        slots = deal.slots_to_share(dealing, seat)
+        if len(shares) != len(slots):
+            raise Cheat(seat, "shares.count", "gave the wrong number of shares for the cards dealt")
+        residues = dict(deal.residues)
+        for slot, (S, proof) in zip(slots, shares, strict=True):
+            A, B = deal.deck[slot]
+            try:
+                one_of.verify("share", self.context(seat), deal.keys[seat], [(A, S)], proof)
+            except one_of.BadProof as error:
+                raise Cheat(seat, "shares.proof", "gave a false share of a dealt card") from error
+            residues[slot] = residues.get(slot, B) - S
+        deal = replace(deal, residues=residues, sharers=deal.sharers | {seat})
+        if _yet_to_share(deal, dealing, self.game.seats):
+            return replace(self, deal=deal), []
+        return self._deal_out(deal, dealing)
+
+    def _deal_out(self, deal: Deal, dealing: Dealing) -> Step:
+        face_up = []
+        for slot, owner in deal.slots_of(dealing).items():
+            if owner is None:
+                card = card_at(deal.residues[slot], len(DECK))
+                assert card is not None, "proved shuffles and shares leave a card"
+                face_up.append(card)
+        position = self.position.dealt(face_up)
+        deal = replace(deal, dealt_to=deal.dealt_to + dealing.order, sharers=frozenset())
+        drawer = dealing.order[0] if dealing.draw else None
+        event = Round(position, dealing.fresh) if drawer is None else Drew(drawer, position)
+        return replace(self, deal=deal, position=position), [event]
+
+    def _move(self, seat: int, payload: Value) -> Step:
+        proved = payloads.ProvedPlay.read(payload)
+        play = proved.play
+        self._check_card(seat, proved)
+        try:
+            move = self.position.move(play.kind, play.card, play.piles, play.value)
+            position = self.position.play(move)
+        except IllegalMove as error:
+            reason = f"made an illegal move ({str(error).removesuffix('.')})"
+            raise Cheat(seat, error.rule, reason) from error
+        deal = replace(self.deal, played=self.deal.played | {play.slot})
+        self._check_holdings(seat, proved, deal, position.must_hold(seat))
+        events: list[Event] = [Moved(seat, move, position)]
+        if position.result is not None and position.result.deal == deal.number:
+            events.append(DealEnded(position.result))
+            deal = Deal(deal.number + 1)
+        return replace(self, deal=deal, position=position), events
+
+    def _check_card(self, seat: int, proved: payloads.ProvedPlay) -> None:
+        deal, play = self.deal, proved.play
+        if play.slot >= len(deal.dealt_to) or deal.dealt_to[play.slot] != seat:
+            raise Cheat(seat, "move.slot", "played a card that was not dealt to it")
+        if play.slot in deal.played:
+            raise Cheat(seat, "move.spent", "played the same card twice")
+        pairs = deal.holds_one_of([play.slot], [play.card])
+        try:
+            one_of.verify("play", self.context(seat, play), deal.keys[seat], pairs, proved.proof)
+        except one_of.BadProof as error:
+            raise Cheat(seat, "move.proof", "played another card than it was dealt") from error
+
+    def _check_holdings(
+        self, seat: int, proved: payloads.ProvedPlay, deal: Deal, values: tuple[int, ...]
+    ) -> None:
+        reason = "owns a build without holding a card to take it"
+        if len(proved.holdings) != len(values):
+            raise Cheat(seat, "build.hold", reason)
+        context = self.context(seat, proved.play)
+        for value, proof in zip(values, proved.holdings, strict=True):
+            pairs = deal.holds_one_of(deal.hand(seat), self.game.rules.cards_of_value(value))
+            try:
+                one_of.verify("hold", context, deal.keys[seat], pairs, proof)
+            except one_of.BadProof as error:
+                raise Cheat(seat, "build.hold", reason) from error
+
+
+_STEPS: dict[str, Callable[[Referee, int, Value], Step]] = {
+    "commit": Referee._commit,
+    "reveal": Referee._reveal,
+    "shuffle": Referee._shuffle,
+    "shares": Referee._shares,
+    "move": Referee._move,
+}
+
+
+def _yet_to_share(deal: Deal, dealing: Dealing, seats: int) -> list[int]:
+    waiting = (seat for seat in range(seats) if seat not in deal.sharers)
+    return [seat for seat in waiting if deal.slots_to_share(dealing, seat)]
+
+
+def out_of_turn(seat: int) -> Cheat:
+    return Cheat(seat, "entry.turn", "played out of turn")
