@@ -1,0 +1,1 @@
+"""Saved games: listing, verifying, replaying and reviewing them."""

@@ -1,0 +1,169 @@
+"""The verdict on a record file, from the file alone."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import islice
+from typing import BinaryIO, Literal
+
+from casino_p2p.events import Cheated, Followed, GameEnded, Left, Player, Tell
+from casino_p2p.record.encoding import Malformed
+from casino_p2p.record.entry import Entry
+from casino_p2p.record.note import Note
+from casino_p2p.referee.faults import BadSetup, Cheat, LinkFault
+from casino_p2p.referee.game import read_entry
+from casino_p2p.referee.referee import Referee
+from casino_p2p.referee.standing import check_follows, judge_rival, winners
+from casino_p2p.store.record_file import Corrupt, Item, RecordFile
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """On the file's last game; but a cheat in an earlier one is among `earlier_cheats`."""
+
+    verdict: Literal["finished", "unfinished", "cheat", "corrupt"]
+    game: str | None = None
+    head: str | None = None
+    scores: tuple[int, ...] | None = None
+    seat: int | None = None
+    rule: str | None = None
+    reason: str | None = None
+    #: The signing key of the seat that cheated.
+    key: str | None = None
+    players: tuple[Player, ...] = ()
+    winners: tuple[int, ...] = ()
+    resigned: tuple[int, ...] = ()
+    #: The deal that was open when the record ends.
+    open_deal: int | None = None
+    follows: tuple[Followed, ...] = ()
+    #: The first game's opening scores come from a record that is not in the file.
+    opening_unchecked: bool = False
+    #: Name and rule.
+    earlier_cheats: tuple[tuple[str, str], ...] = ()
+
+
+def _ignore(_event: object) -> None:
+    pass
+
+
+def audit_file(file: BinaryIO, tell: Tell = _ignore) -> Verdict:
+    try:
+        items = RecordFile(file)
+    except Corrupt as fault:
+        return Verdict("corrupt", rule=fault.rule, reason=fault.reason)
+    return audit(items, tell)
+
+
+def audit(items: Iterable[Item], tell: Tell = _ignore) -> Verdict:
+    """`items` is read a second time to judge a fork, so it cannot be a generator."""
+    try:
+        return _Audit(items, tell).run()
+    except Corrupt as fault:
+        return Verdict("corrupt", rule=fault.rule, reason=fault.reason)
+    except (LinkFault, BadSetup) as fault:
+        return Verdict("corrupt", rule=fault.rule, reason=f"the file holds {fault.reason}")
+
+
+class _Audit:
+    referee: Referee
+
+    def __init__(self, items: Iterable[Item], tell: Tell) -> None:
+        self.items, self.tell = items, tell
+        self.follows: list[Followed] = []
+        self.earlier_cheats: list[tuple[str, str]] = []
+        self.cheat: Cheat | None = None
+        self.resigned: set[int] = set()
+        #: Where the current game's setup is among the items.
+        self.start = 0
+
+    def run(self) -> Verdict:
+        items = enumerate(self.items)
+        _, first = next(items, (0, None))
+        if first is None or first.kind != "entry":
+            raise Corrupt("file.order", "the file does not begin with a setup")
+        self._begin(Referee.open(read_entry(first.body, first.signature)), 0)
+        opening_unchecked = bool(self.follows)
+        for index, item in items:
+            if item.kind == "note":
+                self._note(item)
+            elif (entry := read_entry(item.body, item.signature)).opens_a_game:
+                self._follow(entry, index)
+            else:
+                self._entry(entry, index)
+        return self._verdict(opening_unchecked)
+
+    def _begin(self, referee: Referee, index: int) -> None:
+        self.referee, self.start, self.cheat, self.resigned = referee, index, None, set()
+        started = referee.game.started()
+        if started.follows:
+            self.follows.append(started.follows)
+        self.tell(started)
+
+    def _follow(self, setup: Entry, index: int) -> None:
+        old, new = self.referee, Referee.open(setup)
+        check_follows(old, new.game)
+        assert new.game.setup.follows is not None
+        if new.game.setup.follows.plan.head not in (entry.hash for entry in self._so_far(index)):
+            raise BadSetup("follows.head", "a game that follows another record of the one before")
+        if self.cheat:
+            self.earlier_cheats.append((old.game.players[self.cheat.seat].name, self.cheat.rule))
+        self._begin(new, index)
+
+    def _entry(self, entry: Entry, index: int) -> None:
+        if self.cheat:
+            raise Corrupt("file.order", "the file's entries go on after a cheat")
+        if entry.previous != self.referee.head:
+            for accepted in self._so_far(index):
+                if accepted.hash == entry.hash:
+                    raise Corrupt("file.order", "the file holds an entry twice")
+                if accepted.previous == entry.previous:
+                    return self._caught(judge_rival(self.referee.game, accepted, entry))
+        try:
+            self.referee, events = self.referee.accept(entry)
+        except Cheat as cheat:
+            return self._caught(cheat)
+        for event in events:
+            self.tell(event)
+
+    def _so_far(self, index: int) -> Iterable[Entry]:
+        """Read again rather than remembered, so that memory does not grow with the record."""
+        items = islice(self.items, self.start, index)
+        return (Entry.read(item.body, item.signature) for item in items if item.kind == "entry")
+
+    def _caught(self, cheat: Cheat) -> None:
+        self.cheat = cheat
+        self.tell(Cheated(cheat.seat, cheat.rule, cheat.reason, ""))
+
+    def _note(self, item: Item) -> None:
+        try:
+            note = Note.read(item.body, item.signature)
+        except Malformed as error:
+            raise LinkFault("note.form", f"an unreadable note: {error}") from error
+        self.referee.game.check_note(note)
+        if (note.kind, note.payload) != ("resign", []):
+            raise Corrupt("file.notes", "the file holds a note that is no resignation")
+        if note.seat not in self.resigned:
+            self.resigned.add(note.seat)
+            self.tell(Left(note.seat, resigned=True))
+
+    def _verdict(self, opening_unchecked: bool) -> Verdict:
+        referee, cheat = self.referee, self.cheat
+        won, played_out = winners(referee, self.resigned), referee.owed is None
+        if won and not played_out:
+            self.tell(GameEnded(referee.position.scores, won, referee.head.hex(), forfeit=True))
+        return Verdict(
+            "cheat" if cheat else "finished" if won else "unfinished",
+            game=referee.game.id.hex(),
+            head=referee.head.hex(),
+            scores=referee.position.scores,
+            seat=cheat.seat if cheat else None,
+            rule=cheat.rule if cheat else None,
+            reason=cheat.reason if cheat else None,
+            key=referee.game.setup.seats[cheat.seat].key.hex() if cheat else None,
+            players=referee.game.players,
+            winners=won,
+            resigned=tuple(sorted(self.resigned)),
+            open_deal=None if played_out else referee.position.deal,
+            follows=tuple(self.follows),
+            opening_unchecked=opening_unchecked,
+            earlier_cheats=tuple(self.earlier_cheats),
+        )

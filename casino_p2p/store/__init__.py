@@ -1,0 +1,1 @@
+"""What is kept on disk: journals, record files and the config."""

@@ -1,0 +1,96 @@
+"""The public record as a file: a magic line, length-prefixed items, and a SHA-256 of all that."""
+
+import hashlib
+import io
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
+
+from casino_p2p.record.encoding import Malformed, Value, array, blob, decode, encode
+from casino_p2p.store.folders import replace_file
+
+MAGIC = b"casino-p2p record 1\n"
+MAX_FILE = 64 * 2**20
+MAX_ITEM = 64 * 2**10
+_CHECKSUM = 32
+
+
+class Corrupt(Exception):
+    def __init__(self, rule: str, reason: str) -> None:
+        super().__init__(rule, reason)
+        self.rule = rule
+        self.reason = reason
+
+
+class Item(NamedTuple):
+    """An entry or a note, not yet read."""
+
+    kind: str
+    body: bytes
+    signature: bytes
+
+    @classmethod
+    def read(cls, value: Value) -> "Item":
+        kind, body, signature = array(value, 3)
+        if kind not in ("entry", "note"):
+            raise Malformed("neither an entry nor a note")
+        return cls(str(kind), blob(body), blob(signature))
+
+
+def chunks(items: Iterable[Value]) -> Iterator[bytes]:
+    checksum = hashlib.sha256(MAGIC)
+    yield MAGIC
+    for item in items:
+        data = encode(item)
+        chunk = len(data).to_bytes(4, "big") + data
+        checksum.update(chunk)
+        yield chunk
+    yield checksum.digest()
+
+
+def write(path: Path, items: Iterable[Value]) -> None:
+    replace_file(path, chunks(items))
+
+
+class RecordFile:
+    """Iterates over a file's items, any number of times, holding one in memory. Raises Corrupt."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._file = file
+        size = file.seek(0, io.SEEK_END)
+        if size > MAX_FILE:
+            raise Corrupt("file.size", "the file is larger than any record (64 MiB)")
+        self._end = size - _CHECKSUM
+        magic = self._read(0, len(MAGIC))
+        if not magic.startswith(MAGIC[:-2]):
+            raise Corrupt("file.magic", "the file is not a Casino record")
+        if self._end < len(MAGIC) or self._checksum() != self._read(self._end, _CHECKSUM):
+            raise Corrupt("file.checksum", "the file was changed or cut short after it was saved")
+        if magic != MAGIC:
+            raise Corrupt("file.magic", "the file has a later format, so upgrade to read it")
+
+    def _read(self, offset: int, size: int) -> bytes:
+        self._file.seek(offset)
+        return self._file.read(size)
+
+    def _checksum(self) -> bytes:
+        checksum = hashlib.sha256()
+        for offset in range(0, self._end, MAX_ITEM):
+            checksum.update(self._read(offset, min(MAX_ITEM, self._end - offset)))
+        return checksum.digest()
+
+    def __iter__(self) -> Iterator[Item]:
+        offset = len(MAGIC)
+        while offset < self._end:
+            size = int.from_bytes(self._read(offset, 4), "big")
+            offset += 4
+            if size > MAX_ITEM or offset + size > self._end:
+                raise Corrupt("file.items", "an item of the file has an impossible length")
+            try:
+                item = Item.read(decode(self._read(offset, size)))
+            except Malformed as error:
+                raise Corrupt(
+                    "file.items", f"an item of the file is unreadable: {error}"
+                ) from error
+            yield item
+            offset += size
