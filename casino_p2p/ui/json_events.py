@@ -1,0 +1,137 @@
+"""Events as the JSON objects that programs read. docs/json.md promises every name here."""
+
+import json
+from collections.abc import Iterable
+from itertools import islice
+from typing import Any
+
+from casino_p2p import events
+from casino_p2p.rules import AmbiguousMove, Card, IllegalMove, MoveError, Pile, View
+
+__all__ = ["json_line", "refusal", "to_json"]
+
+MAX_MOVES = 1000
+Json = dict[str, Any]
+
+
+def json_line(message: Json) -> str:
+    """ASCII only, so it reads the same in every encoding and no control character is live."""
+    return json.dumps(message) + "\n"
+
+
+def to_json(event: events.Event) -> Json:
+    name, fields = _describe(event)
+    return {"event": name, **fields, **_only_if("past", event.past)}
+
+
+def refusal(error: MoveError) -> Json:
+    """The `refused` event for a line that was no legal move."""
+    message: Json = {"event": "refused", "reason": events.printable(str(error))}
+    if isinstance(error, IllegalMove):
+        return {**message, "kind": "illegal", "rule": error.rule}
+    if isinstance(error, AmbiguousMove):
+        candidates = [str(move) for move in error.candidates]
+        more = _only_if("more", error.more)
+        return {**message, "kind": "ambiguous", "candidates": candidates, **more}
+    return {**message, "kind": "unreadable"}
+
+
+def _describe(event: events.Event) -> tuple[str, Json]:
+    match event:
+        case events.Listening():
+            addresses = [{"address": address, "kind": kind} for address, kind in event.addresses]
+            code = _only_if("code", event.code)
+            return "listening", {"port": event.port, **code, "addresses": addresses}
+        case events.Lobby():
+            return "lobby", {**_seating(event), **_copy(event, "wanted", "watchers", "hints")}
+        case events.Started():
+            follows = event.follows and _copy(event.follows, "game", "left", "void_deal")
+            game = _copy(event, "game", "hints", "scores")
+            return "started", {**_seating(event), **game, "follows": follows}
+        case events.Seated():
+            return "seated", {
+                "seat": event.seat,
+                "names": [player.name for player in event.players],
+                "rules": event.rules.options(),
+                "number": event.number,
+            }
+        case events.Shuffled():
+            return "shuffled", _copy(event, "deal", "seat")
+        case events.Round(position=position):
+            return "round", {
+                **_copy(position, "deal", "dealer"),
+                "hand": _cards(event.hand),
+                "table": [_pile(pile) for pile in position.table],
+                "last": position.last,
+            }
+        case events.Drew():
+            card = None if event.card is None else str(event.card)
+            return "draw", {"seat": event.seat, **_only_if("card", card)}
+        case events.MyTurn():
+            return "turn", _turn(event.view)
+        case events.Refused():
+            return "refused", {"reason": event.reason}
+        case events.Moved():
+            return "move", {"seat": event.seat, "move": str(event.move)}
+        case events.DealEnded(result=result):
+            captured = [_cards(cards) for cards in result.captured]
+            return "deal_end", {"captured": captured, **_copy(result, "points", "scores")}
+        case events.GameEnded():
+            forfeit = _only_if("forfeit", event.forfeit)
+            return "game_end", {**_copy(event, "scores", "winners", "head"), **forfeit}
+        case events.LinkChanged():
+            return "link", _copy(event, "seat", "up")
+        case events.Cheated():
+            return "cheat", _copy(event, "seat", "rule", "evidence", "reason")
+        case events.Waiting():
+            return "waiting", _copy(event, "seat", "seconds", "reachable")
+        case events.Left():
+            return "left", _copy(event, "seat", "resigned")
+        case events.Offered():
+            return "offered", _copy(event, "seat", "without", "bots")
+        case events.Said():
+            return "chat", _copy(event, "seat", "text")
+        case events.Notice():
+            return "notice", {"text": event.text}
+    raise TypeError(f"{type(event).__name__} has no JSON form.")
+
+
+def _turn(view: View) -> Json:
+    position = view.position
+    moves = [str(move) for move in islice(view.legal_moves(), MAX_MOVES + 1)]
+    fields = {
+        "hand": _cards(view.hand),
+        "table": [_pile(pile) for pile in position.table],
+        "moves": moves[:MAX_MOVES],
+        **_only_if("more", len(moves) > MAX_MOVES),
+        "captured": [_cards(cards) for cards in position.captured],
+        **_copy(position, "scores", "hand_sizes", "stock", "last_taker"),
+    }
+    if position.rules.game == "bundles":
+        fields["tops"] = [None if top is None else str(top) for top in position.tops]
+    if position.rules.sweeps:
+        fields["sweeps"] = list(position.sweeps)
+    return fields
+
+
+def _seating(event: events.Lobby | events.Started) -> Json:
+    players = [_copy(player, "name", "bot", "machine") for player in event.players]
+    return {"seat": event.seat, "players": players, "rules": event.rules.options()}
+
+
+def _pile(pile: Pile) -> Json:
+    build = _copy(pile, "value", "owner") if pile.value else {}
+    return {"cards": _cards(pile.cards), **build}
+
+
+def _cards(cards: Iterable[Card]) -> list[str]:
+    return [str(card) for card in cards]
+
+
+def _copy(source: object, *names: str) -> Json:
+    values = {name: getattr(source, name) for name in names}
+    return {name: list(v) if isinstance(v, tuple) else v for name, v in values.items()}
+
+
+def _only_if(name: str, value: object) -> Json:
+    return {name: value} if value else {}

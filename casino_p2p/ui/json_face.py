@@ -1,0 +1,51 @@
+"""The face for programs: one JSON object a line out, moves and words in."""
+
+from dataclasses import replace
+
+from casino_p2p import events
+from casino_p2p.rules import Move, MoveError
+from casino_p2p.ui.console import Output
+from casino_p2p.ui.json_events import Json, json_line, refusal, to_json
+from casino_p2p.ui.known import Known
+from casino_p2p.ui.look import Look
+from casino_p2p.ui.menu import Menu
+from casino_p2p.ui.sitting import run_face
+
+__all__ = ["run"]
+
+
+def run(table: events.Table, look: Look) -> events.Ending:
+    return run_face(table, replace(look, cards="letters"), JsonFace)
+
+
+class JsonFace:
+    human = False
+
+    def __init__(self, known: Known, look: Look, output: Output) -> None:
+        self._known, self._output = known, output
+
+    def show(self, event: events.Event) -> None:
+        self._write(to_json(event))
+
+    def settle(self) -> None:
+        """Nothing is ever held back."""
+
+    def answer(self, lines: list[str]) -> None:
+        self._write({"event": "answer", "text": "\n".join(lines)})
+
+    def refuse(self, reason: str) -> None:
+        self._refuse({"event": "refused", "reason": reason})
+
+    def refuse_move(self, error: MoveError, menu: Menu) -> None:
+        self._refuse(refusal(error))
+
+    def hint(self, move: Move, reason: str) -> None:
+        self._write({"event": "hint", "move": str(move), "reason": reason})
+
+    def _refuse(self, message: Json) -> None:
+        self._write(message)
+        if self._known.view:
+            self.show(events.MyTurn(self._known.view))
+
+    def _write(self, message: Json) -> None:
+        self._output.write(json_line(message))

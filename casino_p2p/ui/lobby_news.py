@@ -1,0 +1,80 @@
+"""What the plain face says before the game."""
+
+import ipaddress
+
+from casino_p2p import events
+from casino_p2p.rules import Rules
+from casino_p2p.ui.answers import seating
+from casino_p2p.ui.known import Known
+
+DEFAULT_PORT = 21052
+
+
+def invitation(event: events.Listening) -> list[str]:
+    """The line that others type, for each address."""
+    command = "casino resume --peer" if event.resumed else "casino join"
+    code = f" --code {event.code}" if event.code and not event.resumed else ""
+    lines = [
+        "If the others cannot find you, they type:"
+        if event.resumed
+        else f"Your table is open on port {event.port}. To sit down, the others type:"
+    ]
+    for address, kind in event.addresses:
+        lines.append(f"  {command} {_dialled(address, event.port)}{code}   ({kind})")
+    if code:
+        lines.append(f"The table is private. Its code is {event.code}.")
+    if not all(_is_loopback(address) for address, _ in event.addresses):
+        lines.append("If your firewall asks whether Python may accept connections, allow it.")
+    return lines
+
+
+def _dialled(address: str, port: int) -> str:
+    if port == DEFAULT_PORT:
+        return address
+    # Quoted, or the shell takes the brackets for a pattern.
+    return f'"[{address}]:{port}"' if ":" in address else f"{address}:{port}"
+
+
+def _is_loopback(address: str) -> bool:
+    try:
+        return ipaddress.ip_address(address).is_loopback
+    except ValueError:
+        return address == "localhost"
+
+
+def rules_line(rules: Rules) -> str:
+    goal = "" if rules.game == "bundles" else f" First to {rules.target} points."
+    return f"Rules: {rules.summary()}.{goal} Type rules to read them."
+
+
+def lobby_news(before: events.Lobby | None, lobby: events.Lobby, known: Known) -> list[str]:
+    """What has changed, and what happens next."""
+    if lobby == before:
+        return []
+    lines = [""]
+    if before is None or before.rules != lobby.rules:
+        lines.append(rules_line(lobby.rules))
+    if before is None or (before.hints, before.watchers) != (lobby.hints, lobby.watchers):
+        watchers = "may look on" if lobby.watchers else "are not allowed"
+        lines.append(f"Hints are {'on' if lobby.hints else 'off'}. Watchers {watchers}.")
+    if before is None or before.players != lobby.players:
+        lines += ["At the table:", *seating(known)]
+    if (advice := _advice(lobby)) and (before is None or advice != _advice(before)):
+        lines.append(advice)
+    return lines + _next_step(lobby)
+
+
+def _advice(lobby: events.Lobby) -> str | None:
+    return lobby.rules.advice(lobby.wanted or len(lobby.players))
+
+
+def _next_step(lobby: events.Lobby) -> list[str]:
+    seated = len(lobby.players)
+    if lobby.wanted:
+        waiting = f"{seated} of {lobby.wanted} seats are filled. The game starts when all are."
+        return [waiting] if seated < lobby.wanted else []
+    if lobby.seat != 0:
+        return ["Waiting for the host to start the game."]
+    if seated < (4 if lobby.rules.teams else 2):
+        return ["Waiting for players. Type bot to seat a bot, or help for more."]
+    return ["Type start when everyone is here, or help for more."]

@@ -1,0 +1,146 @@
+"""Runs a table under a line-based face: standard input, signals and when a line's time has come."""
+
+import contextlib
+import signal
+import sys
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable
+
+import trio
+
+from casino_p2p import events
+from casino_p2p.ui.console import BackgroundOutput, Output, input_lines, is_terminal
+from casino_p2p.ui.dialogue import Dialogue, Face
+from casino_p2p.ui.known import Known
+from casino_p2p.ui.look import Look
+
+MAX_WAITING_LINES = 256
+QUIET_SECONDS = 0.2
+
+
+def run_face(
+    table: events.Table, look: Look, make_face: Callable[[Known, Look, Output], Face]
+) -> events.Ending:
+    known, output = Known(), BackgroundOutput()
+    sitting = Sitting(table, known, make_face(known, look, output), look, is_terminal(sys.stdin))
+
+    async def main() -> events.Ending:
+        token = trio.lowlevel.current_trio_token()
+
+        def output_closed() -> None:
+            with contextlib.suppress(trio.RunFinishedError):
+                token.run_sync_soon(sitting.dialogue.leave)
+
+        def tell(event: events.Event) -> None:
+            sitting.tell(event)
+            if output.closed:
+                sitting.dialogue.leave()
+
+        output.on_closed = output_closed
+        reader = (token, input_lines())
+        threading.Thread(target=sitting.read, args=reader, name="stdin", daemon=True).start()
+        return await sitting.run(tell, _signals(look))
+
+    try:
+        return trio.run(main)
+    finally:
+        output.finish(patient=not sitting.signalled)
+
+
+def _signals(look: Look) -> list[int]:
+    if threading.current_thread() is not threading.main_thread():
+        return []
+    numbers: list[int] = [signal.SIGINT, signal.SIGTERM]
+    if sys.platform != "win32":
+        if signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:  # It is under nohup.
+            numbers.append(signal.SIGHUP)
+        if look.hands_off:
+            # In the background, reading the terminal would stop us. Now it ends the input.
+            signal.signal(signal.SIGTTIN, signal.SIG_IGN)
+    return numbers
+
+
+class Sitting:
+    def __init__(
+        self, table: events.Table, known: Known, face: Face, look: Look, terminal: bool
+    ) -> None:
+        self._table, self._known, self._face, self._look = table, known, face, look
+        self._terminal = terminal
+        self.dialogue = Dialogue(known, face, look, table.ask)
+        self.signalled = False
+        self._lines: deque[str] = deque()
+        self._room = threading.Semaphore(MAX_WAITING_LINES)
+        self._ended = False
+        self._changed = trio.Event()
+
+    def tell(self, event: events.Event) -> None:
+        self._known.learn(event)
+        self.dialogue.hear(event)
+        self._face.show(event)
+        self._changed.set()
+
+    def put(self, line: str | None) -> None:
+        """A line of input, or None at its end."""
+        if line is None:
+            self._ended = True
+        else:
+            self._lines.append(line)
+        self._changed.set()
+
+    def read(self, token: trio.lowlevel.TrioToken, lines: Iterable[str]) -> None:
+        """Runs in a daemon thread, since no portable read of standard input can be cancelled."""
+        with contextlib.suppress(trio.RunFinishedError):
+            for line in lines:
+                self._room.acquire()
+                token.run_sync_soon(self.put, line)
+            token.run_sync_soon(self.put, None)
+
+    async def run(self, tell: events.Tell, signals: list[int]) -> events.Ending:
+        outcome: events.Ending | events.TableError
+        async with trio.open_nursery() as nursery:
+            if signals:
+                await nursery.start(self._leave_on, signals)
+            nursery.start_soon(self._obey_lines)
+            try:
+                outcome = await self._table.run(tell)
+            except events.TableError as error:
+                outcome = error
+            nursery.cancel_scope.cancel()
+        self._face.settle()
+        if isinstance(outcome, events.TableError):
+            raise outcome
+        return outcome
+
+    async def _leave_on(self, signals: list[int], task_status: trio.TaskStatus[None]) -> None:
+        with trio.open_signal_receiver(*signals) as received:
+            task_status.started()
+            async for _ in received:
+                self.signalled = True
+                self.dialogue.leave()
+
+    async def _obey_lines(self) -> None:
+        dialogue, lines = self.dialogue, self._lines
+        # Whether the waiting lines were sent before their time, as a script's are.
+        ahead = False
+        while not dialogue.left:
+            if lines and (self._terminal or dialogue.is_due(lines[0], ahead=ahead)):
+                self._room.release()
+                await dialogue.obey(lines.popleft())
+                await trio.lowlevel.checkpoint()
+            elif self._ended and not lines and self._at_an_end():
+                dialogue.leave()
+            else:
+                ahead = bool(lines) and (ahead or self._ended or self._known.position is None)
+                await self._next_change()
+
+    def _at_an_end(self) -> bool:
+        return (self._terminal and not self._look.hands_off) or self.dialogue.needs_input()
+
+    async def _next_change(self) -> None:
+        self._changed = changed = trio.Event()
+        with trio.move_on_after(QUIET_SECONDS):
+            await changed.wait()
+        if not changed.is_set():
+            self._face.settle()
+            await changed.wait()

@@ -1,0 +1,134 @@
+"""Cards, moves and scores as sentences. It knows no face, so replay and review share it."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from casino_p2p.rules import DECK, Card, DealResult, Move, Pile, Position, Rules, cards_text
+
+_BY_LETTERS = {card.text(): card for card in DECK}
+_CARD = re.compile(r"\b(?:10|[2-9AJQK])[SHDC]\b")
+
+
+def restyle(text: str, style: str) -> str:
+    """A sentence from the rules or the bots, with its cards written in `style`."""
+    return _CARD.sub(lambda found: _BY_LETTERS[found[0]].text(style), text)
+
+
+def listed(items: Iterable[str]) -> str:
+    *most, last = list(items) or [""]
+    return f"{', '.join(most)} and {last}" if most else last
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+@dataclass(frozen=True)
+class Wording:
+    """Speaks to seat `me` as "you"."""
+
+    style: str
+    names: Sequence[str]
+    me: int | None = None
+
+    def name(self, seat: int) -> str:
+        return "you" if seat == self.me else self.names[seat]
+
+    def whose(self, seat: int) -> str:
+        return "your" if seat == self.me else f"{self.names[seat]}'s"
+
+    def does(self, seat: int, verb: str, third: str = "") -> str:
+        """`You take` or `Ann takes`."""
+        return f"You {verb}" if seat == self.me else f"{self.names[seat]} {third or verb + 's'}"
+
+    def cards(self, cards: Iterable[Card]) -> str:
+        return cards_text(cards, self.style)
+
+    def hand(self, cards: Iterable[Card]) -> str:
+        return self.cards(sorted(cards)) or "no cards"
+
+    def pile(self, pile: Pile) -> str:
+        cards = self.cards(pile.cards)
+        if pile.owner is None:
+            return cards
+        if pile.value is None:
+            return f"{self.whose(pile.owner)} bundle, topped by {cards}"
+        kind = "multiple build" if pile.multiple else "build"
+        label = f"{self.whose(pile.owner)} {kind} of {pile.value}"
+        return f"{label} ({cards})" if self.style == "words" else f"[{label}: {cards}]"
+
+    def piles(self, piles: Iterable[Pile]) -> str:
+        return (", " if self.style == "words" else " ").join(map(self.pile, piles))
+
+    def table(self, position: Position) -> list[str]:
+        lines = [f"Table: {self.piles(position.table) or 'empty'}"]
+        if position.bundles:
+            bundles = (
+                f"{self.whose(seat)} {counted(len(position.captured[seat]), 'card')} "
+                f"under {top.text(self.style)}"
+                for seat, top in enumerate(position.tops)
+                if top is not None
+            )
+            lines.append(f"Bundles: {'; '.join(bundles)}")
+        return lines
+
+    def move(self, seat: int, move: Move) -> str:
+        card = move.card.text(self.style)
+        if move.kind == "trail":
+            return f"{self.does(seat, 'trail')} {card}."
+        piles = listed(map(self.pile, move.piles))
+        if move.kind == "take":
+            return f"{self.does(seat, 'take')} {piles} with {card}."
+        if any(pile.value not in (None, move.value) for pile in move.piles):
+            return f"{self.does(seat, 'raise')} to {move.value}: {card} on {piles}."
+        return f"{self.does(seat, 'build')} {move.value}: {card} on {piles}."
+
+    def dealt(self, position: Position, fresh: bool) -> str:
+        if fresh:
+            return f"Deal {position.deal}. {self.does(position.dealer, 'deal')}."
+        if position.last:
+            return "New cards. Last! This is the final round of the deal."
+        return f"New cards. {counted(position.rounds_left, 'more round')} after this one."
+
+    def sides(self, rules: Rules) -> list[tuple[int, str]]:
+        """Each side's lowest seat, and its name."""
+        if rules.teams:
+            return [(seat, f"{self.name(seat)} and {self.name(seat + 2)}") for seat in (0, 1)]
+        return [(seat, self.name(seat)) for seat in range(len(self.names))]
+
+    def by_side(self, rules: Rules, figures: Sequence[int]) -> str:
+        return ", ".join(f"{name} {figures[seat]}" for seat, name in self.sides(rules))
+
+    def score(self, rules: Rules, scores: Sequence[int]) -> str:
+        if rules.game == "bundles":
+            return f"Cards in each bundle: {self.by_side(rules, scores)}."
+        return f"Score: {self.by_side(rules, scores)}. Playing to {rules.target}."
+
+    def sheet(self, rules: Rules, result: DealResult) -> list[str]:
+        """A completed deal by line item. Sentences, since a grid means nothing read aloud."""
+        lines = [f"End of deal {result.deal}."]
+        if result.leftovers:
+            taker = result.leftovers_to
+            to = "nobody" if taker is None else f"{self.name(taker)}, who took last"
+            lines.append(f"Left on the table: {self.cards(result.leftovers)}. That goes to {to}.")
+        if rules.game != "bundles":
+            for line in result.lines:
+                won = listed(
+                    f"{counted(line.points[seat], 'point')} to {name}"
+                    for seat, name in self.sides(rules)
+                    if line.points[seat]
+                )
+                majority = line.counts if line.item in ("cards", "spades") else None
+                counts = f" ({self.by_side(rules, majority)})" if majority else ""
+                lines.append(f"  {line.label}: {won or 'no points'}{counts}")
+            lines.append(f"  This deal: {self.by_side(rules, result.points)}")
+        return [*lines, self.score(rules, result.scores)]
+
+    def outcome(self, rules: Rules, scores: Sequence[int], winners: Sequence[int]) -> str:
+        final = f"Final score: {self.by_side(rules, scores)}."
+        if not winners:
+            return f"The game is over. {final}"
+        if len(winners) == 1:
+            return f"{self.does(winners[0], 'win')} the game. {final}"
+        return f"The game goes to {listed(map(self.name, winners))}. {final}"

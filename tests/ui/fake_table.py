@@ -1,0 +1,105 @@
+"""A table with open hands and no proofs, for testing the faces. Also a program that shows one."""
+
+import math
+import random
+import sys
+
+import trio
+
+from casino_p2p import events
+from casino_p2p.rules import Dealing, LocalGame, Over, Rules
+from casino_p2p.ui import json_face, plain
+from casino_p2p.ui.look import Look
+
+ONE_DEAL = Rules(target=1)
+
+
+def first_move(view):
+    return next(view.legal_moves())
+
+
+def game_events(rules=ONE_DEAL, seats=2, seed=1, me=None, choose=first_move, names=None):
+    """The events of a game. After a MyTurn, send the move, or iterate to have one chosen."""
+    names = names or ("Ann", "Bob", "Cat", "Dan")[:seats]
+    players = tuple(events.Player(name, bot=i > 0, machine=0) for i, name in enumerate(names))
+    game = LocalGame(rules, seats, random.Random(seed))
+
+    def hand():
+        return () if me is None else tuple(game.hands[me])
+
+    yield events.Started(me, players, rules, "ab" * 32, True, (0,) * seats, None)
+    yield events.Seated(me, players, rules, "012345")
+    yield events.Round(game.position, True, hand())
+    while not isinstance(game.position.due, Over):
+        view = game.view()
+        move = (yield events.MyTurn(view)) if view.seat == me else None
+        move = move or choose(view)
+        after = game.position.play(move)
+        kept = tuple(card for card in hand() if card != move.card)
+        game.play(move)
+        yield events.Moved(view.seat, move, after, kept)
+        if after.result is not view.position.result:
+            yield events.DealEnded(after.result)
+        if isinstance(after.due, Dealing) and after.due.draw:
+            yield events.Drew(
+                view.seat, game.position, hand()[-1] if view.seat == me else None, hand()
+            )
+        elif isinstance(after.due, Dealing):
+            yield events.Round(game.position, after.due.fresh, hand())
+    yield events.GameEnded(game.position.scores, game.position.due.winners, "cd" * 32)
+
+
+def my_moves(**options):
+    """Seat 0's moves in the game where everyone plays the first one listed."""
+    told = game_events(me=0, **options)
+    return [str(e.move) for e in told if isinstance(e, events.Moved) and e.seat == 0]
+
+
+class FakeTable:
+    """Tells `script`, waiting for a Play after each MyTurn, and pausing at each number."""
+
+    def __init__(self, script, stays=False):
+        self.script = script
+        self.stays = stays
+        self.asked = []
+        self._plays, self._played = trio.open_memory_channel(math.inf)
+        self._leaving = trio.CancelScope()
+
+    def ask(self, command):
+        self.asked.append(command)
+        if isinstance(command, events.Leave):
+            self._leaving.cancel()
+        elif isinstance(command, events.Play):
+            self._plays.send_nowait(command.move)
+
+    async def run(self, tell):
+        with self._leaving:
+            await self._tell_all(tell)
+            if self.stays:
+                await trio.sleep_forever()
+            return events.Ending("finished", "Done.")
+        return events.Ending("unfinished", "Left.")
+
+    async def _tell_all(self, tell):
+        move = None
+        script = self.script if hasattr(self.script, "send") else (e for e in self.script)
+        while True:
+            try:
+                event, move = script.send(move), None
+            except StopIteration:
+                return
+            if isinstance(event, Exception):
+                raise event
+            await trio.sleep(event if isinstance(event, int | float) else 0)
+            if isinstance(event, events.Event):
+                tell(event)
+            if isinstance(event, events.MyTurn):
+                move = await self._played.receive()
+                event.view.check(move)
+
+
+if __name__ == "__main__":
+    face = {"plain": plain, "json": json_face}[sys.argv[1]]
+    ending = face.run(FakeTable(game_events(me=0)), Look())
+    print(ending.message, file=sys.stderr if face is json_face else sys.stdout)
+    sys.exit(0 if ending.outcome == "finished" else 3)
