@@ -1,0 +1,102 @@
+"""Stealing Bundles: what a move is worth at a glance, and play-outs. Values are in cards."""
+
+from collections.abc import Sequence
+
+from casino_p2p.bots.evaluation import lead
+from casino_p2p.bots.lister import Option
+from casino_p2p.bots.masks import OF_VALUE, bits, rank_of
+from casino_p2p.bots.odds import chance_of_any
+from casino_p2p.bots.sight import Sight
+from casino_p2p.rules import Move
+
+# A bundle's owner may cover its top card, or steal back, so only some of a risk comes true.
+EXPOSURE = 0.5
+
+
+def glance(
+    seat: int, card: int, rest: int, loose: int, sizes: list[int], tops: list[int], unseen: int
+) -> tuple[float, float]:
+    """The score of taking with `card` (minus infinity if it cannot), and of trailing it.
+
+    `tops` holds each bundle's rank as a mask.
+    """
+    alike = OF_VALUE[rank_of(card)]
+    taken = (loose & alike).bit_count()
+    for other, top in enumerate(tops):
+        if top == alike and other != seat:
+            taken += sizes[other]
+    # The chance that one unseen card is in another seat's hand, and soon played.
+    soon = min(1.0, (len(sizes) - 1) * (rest.bit_count() + 1) / (unseen.bit_count() or 1))
+    thieves = (unseen & alike).bit_count()
+    risk = 1 - (1 - soon) ** thieves
+    staying = sizes[seat] * (1 - (1 - soon) ** (unseen & tops[seat]).bit_count())
+    trail = -staying - (taken + 1) * risk + (0.5 if rest & alike else 0.0)
+    if not taken:
+        return float("-inf"), trail
+    # Holding another card of the rank, the mover can steal it all back.
+    guard = 0.3 if rest & alike else 1.0
+    return taken + 1 - (sizes[seat] + taken + 1) * risk * guard, trail
+
+
+class BundlePlayouts:
+    def __init__(self, sight: Sight) -> None:
+        position = sight.position
+        self.sight = sight
+        self._sizes = [len(cards) for cards in position.captured]
+        self._tops = [0 if top is None else OF_VALUE[top.rank] for top in position.tops]
+        self._seats = [turn[0] for turn in sight.turns()]
+
+    def score(self, move: Move) -> float:
+        sight, card = self.sight, 1 << move.card
+        scores = glance(
+            sight.seat, card, sight.hand ^ card, sight.loose, self._sizes, self._tops, sight.unseen
+        )
+        return scores[move.kind == "trail"]
+
+    def candidates(self) -> list[Move]:
+        by_rank = {(move.kind, move.card.rank): move for move in self.sight.view.legal_moves()}
+        return sorted(by_rank.values(), key=self.score, reverse=True)
+
+    def run(self, option: Option, world: Sequence[int]) -> float:
+        """The mover's expected lead in cards, if `world` holds the hands by seat."""
+        sight = self.sight
+        hands, sizes, tops = list(world), self._sizes.copy(), self._tops.copy()
+        loose, hidden, taker = sight.loose, sight.unseen | sight.hand, sight.position.last_taker
+        card, takes = option[1], bool(option[4])
+        for turn, seat in enumerate(self._seats):
+            hand = hands[seat]
+            if turn:
+                best = float("-inf")
+                for each in bits(hand):
+                    take, trail = glance(seat, each, hand ^ each, loose, sizes, tops, hidden ^ hand)
+                    if take > best or trail > best:
+                        best, card, takes = max(take, trail), each, take >= trail
+            hands[seat] ^= card
+            hidden ^= card
+            if not takes:
+                loose |= card
+                continue
+            alike = OF_VALUE[rank_of(card)]
+            for other, top in enumerate(tops):
+                if top == alike and other != seat:
+                    sizes[seat] += sizes[other]
+                    sizes[other] = tops[other] = 0
+            sizes[seat] += (loose & alike).bit_count() + 1
+            loose, tops[seat], taker = loose & ~alike, alike, seat
+        if sight.position.last:
+            if taker is not None:
+                sizes[taker] += loose.bit_count()
+            return lead([float(size) for size in sizes], sight.seat)
+        return lead(self._kept(sizes, tops, hidden), sight.seat)
+
+    def _kept(self, sizes: list[int], tops: list[int], unseen: int) -> list[float]:
+        """Bundle sizes less what the next round is likely to steal, plus a share of the loot."""
+        others, total = len(sizes) - 1, unseen.bit_count()
+        lost = [
+            EXPOSURE * size * chance_of_any((unseen & top).bit_count(), total, 4 * others)
+            for size, top in zip(sizes, tops, strict=True)
+        ]
+        stolen = sum(lost)
+        return [
+            size - loss + (stolen - loss) / others for size, loss in zip(sizes, lost, strict=True)
+        ]

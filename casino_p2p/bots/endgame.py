@@ -1,0 +1,106 @@
+"""The last round of a two-seat deal, solved exactly: every unseen card is in the other hand.
+
+This is alpha-beta on the real rules, so it covers every legal move. Moves that differ only in
+suits that score nothing are tried once.
+"""
+
+from collections.abc import Iterator
+from math import inf
+
+from casino_p2p.bots.masks import SPADES, WORTH, bits, mask_of, points, rank_counts
+from casino_p2p.bots.sight import Sight
+from casino_p2p.rules import DECK, Card, Move, Position, View
+
+Hand = tuple[Card, ...]
+
+# Work is counted in moves listed, and never timed.
+WORK_PER_SECOND = 25_000
+
+
+class TooLarge(Exception):
+    """The table is too crowded to solve within the work allowed."""
+
+
+def applies(sight: Sight) -> bool:
+    position = sight.position
+    known = sight.unseen.bit_count() == position.hand_sizes[sight.next_seat]
+    return position.seats == 2 and position.last and known
+
+
+class Endgame:
+    def __init__(self, sight: Sight, think: float) -> None:
+        self._view = sight.view
+        self._other = tuple(DECK[card.bit_length() - 1] for card in bits(sight.unseen))
+        self._bounds: dict[object, tuple[float, float]] = {}
+        self._allowed = think * WORK_PER_SECOND
+        self.work = 0
+
+    def best(self) -> tuple[Move, float]:
+        """The best move and the lead in points that it forces. Raises TooLarge."""
+        view = self._view
+        best, *others = self._moves(view)
+        value = self.value(best)
+        for move in others:
+            if (found := self._after(view, self._other, move, value, inf)) > value:
+                best, value = move, found
+        return best, value
+
+    def value(self, move: Move) -> float:
+        """The lead that `move` forces. Raises TooLarge."""
+        return self._after(self._view, self._other, move, -inf, inf)
+
+    def _after(self, view: View, other: Hand, move: Move, low: float, high: float) -> float:
+        position = view.position.play(move)
+        if not other:
+            assert position.result is not None
+            return position.result.points[view.seat] - position.result.points[1 - view.seat]
+        rest = tuple([card for card in view.hand if card != move.card])
+        return -self._solve(View(position, 1 - view.seat, other), rest, -high, -low)
+
+    def _solve(self, view: View, other: Hand, low: float, high: float) -> float:
+        key = (view.hand, other, _essentials(view.position))
+        floor, ceiling = self._bounds.get(key, (-inf, inf))
+        if floor >= high or floor == ceiling:
+            return floor
+        if ceiling <= low:
+            return ceiling
+        best = -inf
+        for move in self._moves(view):
+            best = max(best, self._after(view, other, move, max(low, best), high))
+            if best >= high:
+                break
+        self._bounds[key] = (best if best > low else floor, best if best < high else ceiling)
+        return best
+
+    def _moves(self, view: View) -> list[Move]:
+        return [move for _, move in sorted(self._distinct(view), key=lambda each: -each[0])]
+
+    def _distinct(self, view: View) -> Iterator[tuple[float, Move]]:
+        """Each move with a guess at its merit, for trying the likely best first."""
+        seen = set()
+        for move in view.legal_moves():
+            self.work += 1
+            if self.work > self._allowed:
+                raise TooLarge
+            card = 1 << move.card
+            loose = mask_of([pile.name for pile in move.piles if pile.owner is None])
+            built = tuple([pile.name for pile in move.piles if pile.owner is not None])
+            key = (move.kind, move.value, _kind(card), _kind(loose), built)
+            if key not in seen:
+                seen.add(key)
+                worth = WORTH[mask_of(move.cards)]
+                yield {"take": worth, "build": worth / 2, "trail": -worth}[move.kind], move
+
+
+def _kind(cards: int) -> tuple[int, int, int]:
+    return rank_counts(cards), cards & SPADES, points(cards)
+
+
+def _essentials(position: Position) -> object:
+    """All that the rest of the deal depends on, besides the hands."""
+    mine = mask_of(position.captured[0])
+    table = frozenset(
+        (mask_of(pile.cards), pile.value, pile.owner, pile.multiple) for pile in position.table
+    )
+    tally = mine.bit_count(), (mine & SPADES).bit_count(), points(mine)
+    return table, tally, position.last_taker, position.sweeps, position.tops

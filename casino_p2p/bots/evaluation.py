@@ -1,0 +1,78 @@
+"""What a position at the end of a round is worth, in points of lead at the end of the deal."""
+
+from math import exp, sqrt
+
+from casino_p2p.bots.masks import SPADES, WORTH, Memo, points
+from casino_p2p.bots.weights import Outlook
+
+# A side's cards, spades and points are packed in 16 bits, and all sides in one integer, so that
+# a take is one addition and a standing one look-up.
+SIDE_BITS = 16
+POINT = 1 << 10
+TALLY = Memo[int, int](
+    lambda mask: mask.bit_count() | (mask & SPADES).bit_count() << 6 | points(mask) * POINT
+)
+
+
+def table_terms(loose: int, takers: int, unseen: int) -> tuple[float, ...]:
+    """What decides how much the first seat of the next round gains from this table."""
+    worth = WORTH[loose]
+    share = (takers & unseen).bit_count() / (unseen.bit_count() or 1)
+    size = loose.bit_count()
+    return 1.0, worth, size, share, share * worth, share * size, share * share
+
+
+def lead(values: list[float], side: int) -> float:
+    """A side's value less the mean of the others'."""
+    return values[side] - (sum(values) - values[side]) / (len(values) - 1)
+
+
+class Standing:
+    """The expected lead of one side, from what has been captured so far."""
+
+    def __init__(self, sides: int, side: int, dealer_side: int, most: bool, outlook: Outlook):
+        self._sides = sides
+        self._side = side
+        self._most = most
+        self._sharpness = outlook.sharpness
+        self._edges = [outlook.dealer[0] * (each == dealer_side) for each in range(sides)]
+
+    def expected(self, tally: int) -> float:
+        return self._lead(tally, over=False)
+
+    def final(self, tally: int) -> float:
+        return self._lead(tally, over=True)
+
+    def _lead(self, tally: int, over: bool) -> float:
+        packed = [tally >> SIDE_BITS * side for side in range(self._sides)]
+        cards = self._chances([each & 63 for each in packed], 52, over, self._sharpness[0], 1)
+        spades = self._chances([each >> 6 & 15 for each in packed], 13, over, self._sharpness[1], 4)
+        values = [
+            (each >> 10 & 63) + 3 * for_cards + for_spades
+            for each, for_cards, for_spades in zip(packed, cards, spades, strict=True)
+        ]
+        return lead(values, self._side)
+
+    def _chances(
+        self, counts: list[int], total: int, over: bool, sharpness: float, one_in: int
+    ) -> list[float]:
+        """Each side's chance of the points for cards or, one card in four, for spades."""
+        left = 0 if over else total - sum(counts)
+        best, needed = max(counts), total // 2 + 1
+        if best >= needed or not left:
+            alone = best >= needed or (self._most and counts.count(best) == 1)
+            return [float(alone and count == best) for count in counts]
+        scale = sharpness / sqrt(left)
+        hopes = [count + edge / one_in for count, edge in zip(counts, self._edges, strict=True)]
+        if self._most or self._sides == 2:
+            odds = [
+                exp(scale * hope) if count + left >= best else 0.0
+                for count, hope in zip(counts, hopes, strict=True)
+            ]
+            whole = sum(odds)
+            return [each / whole for each in odds]
+        short = total / 2 - left / self._sides
+        return [
+            1 / (1 + exp(2 * scale * (short - hope))) if count + left >= needed else 0.0
+            for count, hope in zip(counts, hopes, strict=True)
+        ]

@@ -1,0 +1,72 @@
+"""What this round's plays say about a hand: a seat that left a 9 on the table has few nines."""
+
+from dataclasses import dataclass
+from functools import partial
+from math import exp
+
+from casino_p2p.bots.lister import Builds, Lister
+from casino_p2p.bots.playout import Playouts
+from casino_p2p.bots.sight import split_table
+from casino_p2p.bots.weights import TEMPERATURE, Stage, stage_index
+from casino_p2p.bots.worlds import Likelihood
+
+# Other players have other habits, so scores are read loosely and no play rules a hand out.
+LOOSENESS = 1.5
+SURPRISE = 0.03
+
+
+@dataclass(frozen=True, slots=True)
+class Seen:
+    """One play, with what its seat had before it besides the cards that it still holds."""
+
+    card: int
+    kind: str
+    value: int | None
+    loose: int
+    builds: Builds
+    played_since: int
+    hidden: int
+    stage: Stage
+
+
+def likelihoods(playouts: Playouts) -> dict[int, Likelihood]:
+    """For each other seat that has moved in this round, how well a hand explains its plays."""
+    sight = playouts.sight
+    position = sight.position
+    if position.rules.draw:  # the hand that made a play is not the hand held now
+        return {}
+    sizes, played = list(position.hand_sizes), [0] * position.seats
+    hidden = sight.unseen | sight.hand
+    seen: dict[int, list[Seen]] = {}
+    for play in reversed(position.plays):
+        seat, move, card = play.seat, play.move, 1 << play.move.card
+        sizes[seat] += 1
+        played[seat] |= card
+        hidden |= card
+        if seat != sight.seat and position.hand_sizes[seat]:
+            index = stage_index(sizes[seat], sizes[(seat + 1) % position.seats], position.last)
+            loose, builds = split_table(play.table_before)
+            stage = playouts.weights.stages[index]
+            seen.setdefault(seat, []).append(
+                Seen(card, move.kind, move.value, loose, builds, played[seat], hidden, stage)
+            )
+    return {seat: partial(_likelihood, playouts.lister, seat, each) for seat, each in seen.items()}
+
+
+def _likelihood(lister: Lister, seat: int, plays: list[Seen], held: int) -> float:
+    likelihood = 1.0
+    for play in plays:
+        hand = held | play.played_since
+        options = lister.options(
+            seat, hand, play.loose, play.builds, play.hidden & ~hand, play.stage
+        )
+        matching = total = 0.0
+        for score, card, loose, builds, won in options:
+            odds = exp(min(score / (TEMPERATURE * LOOSENESS), 500))
+            total += odds
+            if card == play.card:
+                kind = "take" if won else "trail" if loose & card else "build"
+                if kind == play.kind and (kind != "build" or builds[-1][0] == play.value):
+                    matching += odds
+        likelihood *= SURPRISE + matching / total
+    return likelihood

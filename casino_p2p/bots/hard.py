@@ -1,0 +1,19 @@
+"""The searcher."""
+
+import random
+from contextlib import suppress
+
+from casino_p2p.bots import endgame
+from casino_p2p.bots.search import Search
+from casino_p2p.bots.sight import Sight
+from casino_p2p.rules import Move
+
+# However short the thinking time, the last round gets this many seconds' work to be exact in.
+ENDGAME_THINK = 1.0
+
+
+def choose(sight: Sight, rng: random.Random, think: float) -> Move:
+    if endgame.applies(sight):
+        with suppress(endgame.TooLarge):
+            return endgame.Endgame(sight, max(think, ENDGAME_THINK)).best()[0]
+    return Search(sight, rng).best(think)

@@ -1,0 +1,32 @@
+"""Choosing a move at one of three strengths."""
+
+import random
+from math import isfinite
+
+from casino_p2p.bots import easy, hard, normal
+from casino_p2p.bots.sight import Sight
+from casino_p2p.rules import Move, View
+
+LEVELS = ("easy", "normal", "hard")
+
+
+def choose(view: View, level: str, rng: random.Random, think: float = 1.0) -> Move:
+    """A legal move for the seat in turn. Equal arguments give equal moves, on any machine.
+
+    `think` bounds the `hard` search, by counting about that many seconds' work.
+    Raises IllegalMove if it is not this seat's turn.
+    """
+    if level not in LEVELS:
+        raise ValueError(f"A bot's level is easy, normal or hard, not {level!r}.")
+    check_think(think)
+    sight = Sight(view)
+    if level == "easy":
+        return easy.choose(view, rng)
+    if level == "normal":
+        return normal.choose(sight)
+    return hard.choose(sight, rng, think)
+
+
+def check_think(think: float) -> None:
+    if not isfinite(think) or think < 0:
+        raise ValueError(f"Thinking time is a number of seconds from 0 up, not {think}.")

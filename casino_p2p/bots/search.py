@@ -1,0 +1,94 @@
+"""The search: race the candidate moves over the same guessed hands, dropping those left behind."""
+
+import random
+from dataclasses import dataclass
+from math import fsum, sqrt
+from operator import mul, sub
+
+from casino_p2p.bots import evidence
+from casino_p2p.bots.bundles import BundlePlayouts
+from casino_p2p.bots.playout import Playouts
+from casino_p2p.bots.sight import Sight
+from casino_p2p.bots.worlds import World, Worlds
+from casino_p2p.rules import Move
+
+# Work is counted in play-out moves and never timed, so that a seed repeats on any machine.
+WORK_PER_SECOND = 150_000
+FIRST_WORLDS = 24
+# A move is dropped when it is this many standard errors short of gaining NEGLIGIBLE points.
+SURE = 2.5
+NEGLIGIBLE = 0.02
+# A swing that a few worlds may not have shown yet, such as losing Big Casino.
+UNSEEN_SWING = 3.0
+
+
+@dataclass(frozen=True, slots=True)
+class Gap:
+    """How far one move is ahead of another, in points, with its standard error."""
+
+    mean: float
+    error: float
+
+
+class Search:
+    def __init__(self, sight: Sight, rng: random.Random) -> None:
+        self._sight = sight
+        self._playouts: Playouts | BundlePlayouts
+        if sight.rules.game == "bundles":
+            self._playouts, known = BundlePlayouts(sight), {}
+        else:
+            self._playouts = Playouts(sight)
+            known = evidence.likelihoods(self._playouts)
+        self._worlds = Worlds(sight, known, rng)
+        self._length = len(sight.turns())
+        self._results: dict[Move, dict[World, float]] = {}
+        self.work = 0.0
+
+    def best(self, think: float) -> Move:
+        limit = self.work + think * WORK_PER_SECOND
+        values: dict[Move, list[float]] = {move: [] for move in self._playouts.candidates()}
+        leader, count = next(iter(values)), FIRST_WORLDS
+        while len(values) > 1 and count >= 1:
+            worlds = self._draw(count)
+            for move, so_far in values.items():
+                so_far += self._run(move, worlds)
+            leader = max(values, key=lambda move: fsum(values[move]))
+            ahead = values[leader]
+            values = {
+                move: mine
+                for move, mine in values.items()
+                if move is leader or _may_be_better(_gap(mine, ahead))
+            }
+            affordable = (limit - self.work) / (len(values) * self._length)
+            count = int(min(max(FIRST_WORLDS, len(ahead) / 2), affordable))
+        return leader
+
+    def gap(self, first: Move, second: Move, think: float) -> Gap:
+        """Measured on fresh worlds: those that made a move the leader flatter it."""
+        affordable = int(think * WORK_PER_SECOND / (2 * self._length))
+        worlds = self._draw(max(FIRST_WORLDS, min(affordable, 4000)))
+        return _gap(self._run(first, worlds), self._run(second, worlds))
+
+    def _draw(self, count: int) -> list[World]:
+        self.work += count * (self._sight.position.seats - 1)
+        return [self._worlds.draw() for _ in range(count)]
+
+    def _run(self, move: Move, worlds: list[World]) -> list[float]:
+        option, results = self._sight.option_of(move), self._results.setdefault(move, {})
+        for world in worlds:
+            if world not in results:
+                results[world] = self._playouts.run(option, world)
+                self.work += self._length
+        return [results[world] for world in worlds]
+
+
+def _gap(first: list[float], second: list[float]) -> Gap:
+    gaps = list(map(sub, first, second))
+    count = len(gaps)
+    mean = fsum(gaps) / count
+    spread = max(0.0, fsum(map(mul, gaps, gaps)) - count * mean * mean)
+    return Gap(mean, sqrt(spread + UNSEEN_SWING**2) / count)
+
+
+def _may_be_better(gap: Gap) -> bool:
+    return gap.mean + SURE * gap.error > NEGLIGIBLE

@@ -1,0 +1,82 @@
+"""A seat's view in masks, and moves between the rules' form and the lister's."""
+
+from collections.abc import Iterable
+from itertools import islice
+
+from casino_p2p.bots.lister import Builds, Option
+from casino_p2p.bots.masks import DECK, SPADES, WORTH, mask_of, rank_counts
+from casino_p2p.rules import DECK as CARDS
+from casino_p2p.rules import Move, Pile, View
+
+# The rules show every kind of move of every card within their first thousand.
+MOVES_READ = 1000
+
+
+def split_table(table: Iterable[Pile]) -> tuple[int, Builds]:
+    loose = 0
+    builds: Builds = ()
+    for pile in table:
+        if pile.value is None or pile.owner is None:
+            loose |= 1 << pile.name
+        else:
+            builds += ((pile.value, mask_of(pile.cards), pile.owner, pile.multiple),)
+    return loose, builds
+
+
+class Sight:
+    def __init__(self, view: View) -> None:
+        position = view.position
+        self.view, self.position, self.rules = view, position, position.rules
+        self.seat = position.mover(view.seat)
+        self.next_seat = (view.seat + 1) % position.seats
+        self.hand = mask_of(view.hand)
+        self.loose, self.builds = split_table(position.table)
+        self.captured = [mask_of(cards) for cards in position.captured]
+        on_table = self.loose + sum(build[1] for build in self.builds)
+        self.unseen = DECK & ~(self.hand | on_table | sum(self.captured))
+
+    def turns(self) -> list[tuple[int, int, int]]:
+        """This move and the rest of the round: seat, its hand's size, the next seat's."""
+        sizes, seat, turns = list(self.position.hand_sizes), self.seat, []
+        while any(sizes):
+            following = (seat + 1) % len(sizes)
+            if sizes[seat]:
+                turns.append((seat, sizes[seat], sizes[following]))
+                sizes[seat] -= 1
+            seat = following
+        return turns
+
+    def option_of(self, move: Move) -> Option:
+        cards = mask_of(move.cards)
+        card = 1 << move.card
+        if move.kind == "trail":
+            return 0.0, card, self.loose | card, self.builds, 0
+        builds = tuple([build for build in self.builds if not build[1] & cards])
+        if move.value is None:
+            return 0.0, card, self.loose & ~cards, builds, cards
+        total = move.card.rank + sum(pile.value or pile.name.rank for pile in move.piles)
+        builds += ((move.value, cards, self.seat, total != move.value),)
+        return 0.0, card, self.loose & ~cards, builds, 0
+
+    def move_of(self, option: Option) -> Move:
+        _, bit, loose, builds, won = option
+        card = CARDS[bit.bit_length() - 1]
+        if loose & bit:
+            return Move("trail", card)
+        touched = won or builds[-1][1]
+        piles = tuple([pile for pile in self.position.table if touched >> pile.name & 1])
+        return Move("take", card, piles) if won else Move("build", card, piles, builds[-1][0])
+
+    def distinct_moves(self, known: Iterable[Move] = (), limit: int = MOVES_READ) -> list[Move]:
+        """`known` and the first legal moves; of those that differ only in suits, the richest."""
+        richest: dict[object, Move] = {}
+        for move in (*known, *islice(self.view.legal_moves(), limit)):
+            card, cards = 1 << move.card, mask_of(move.cards)
+            touched = cards ^ card
+            key = (
+                (move.kind, move.value, move.card.rank, card & SPADES, WORTH[card]),
+                (rank_counts(touched & self.loose), touched & ~self.loose),
+            )
+            if key not in richest or WORTH[cards] > WORTH[mask_of(richest[key].cards)]:
+                richest[key] = move
+        return list(richest.values())

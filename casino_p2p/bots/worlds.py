@@ -1,0 +1,123 @@
+"""Guessing the other hands: from the unseen cards, what builds proved, and this round's plays.
+
+A world is a hand for each seat. The chance of a hand is the number of ways to be dealt its ranks,
+times how likely its seat was to play as it did if it held them.
+"""
+
+import random
+from bisect import bisect
+from collections.abc import Callable
+from itertools import accumulate
+from math import comb, prod
+
+from casino_p2p.bots.masks import BIG_CASINO, OF_VALUE, SPADES, Memo, bits
+from casino_p2p.bots.sight import Sight
+
+World = tuple[int, ...]
+Ranks = tuple[int, ...]
+Likelihood = Callable[[int], float]
+
+TRIES = 8
+# Steps of this size cover the unit interval more evenly than random numbers do.
+GOLDEN = (5**0.5 - 1) / 2
+
+
+def _alike(cards: int) -> tuple[int, ...]:
+    """The cards of one rank, with one standing in for the plain ones, so that worlds recur."""
+    plain = cards & ~(SPADES | BIG_CASINO)
+    return tuple(plain & -plain if card & plain else card for card in bits(cards))
+
+
+ALIKE = Memo(_alike)
+
+
+class Worlds:
+    def __init__(self, sight: Sight, evidence: dict[int, Likelihood], rng: random.Random) -> None:
+        position = sight.position
+        self._sight, self._rng, self._step = sight, rng, rng.random()
+        self._others = [seat for seat in range(position.seats) if seat != sight.seat]
+        self._spare = [(sight.unseen & cards).bit_count() for cards in OF_VALUE[:14]]
+        self._proved = {seat: self._reserve(seat) for seat in self._others}
+        self._unknown = {
+            seat: position.hand_sizes[seat] - len(self._proved[seat]) for seat in self._others
+        }
+        # The next seat matters most, so its hands are always drawn evenly from a full list.
+        listed = dict.fromkeys([sight.next_seat, *evidence])
+        self._pools = {seat: self._pool(seat, evidence.get(seat)) for seat in listed}
+
+    def draw(self) -> World:
+        sight, chance = self._sight, self._rng.random
+        hands = [0] * sight.position.seats
+        hands[sight.seat], free = sight.hand, sight.unseen
+        for seat, ranks in self._proved.items():
+            for rank in ranks:
+                cards = ALIKE[free & OF_VALUE[rank]]
+                card = cards[int(chance() * len(cards))]
+                hands[seat] |= card
+                free ^= card
+        point = self._step = (self._step + GOLDEN) % 1
+        undealt = self._others.copy()
+        for seat, (pool, sums) in self._pools.items():
+            for _ in range(TRIES):
+                hand = self._deal(pool[bisect(sums, point * sums[-1], hi=len(sums) - 1)], free)
+                point = chance()
+                if hand is not None:
+                    hands[seat] |= hand
+                    free ^= hand
+                    undealt.remove(seat)
+                    break
+        if undealt:
+            wanted = sum(self._unknown[seat] for seat in undealt)
+            dealt = self._rng.sample(list(bits(free)), wanted)
+            for seat in undealt:
+                for _ in range(self._unknown[seat]):
+                    hands[seat] |= dealt.pop()
+        return tuple(hands)
+
+    def _reserve(self, seat: int) -> Ranks:
+        """The ranks that `seat` has proved, set aside so that no other hand gets them."""
+        position = self._sight.position
+        ranks = sorted({value % 13 or 13 for value in position.proved[seat]})
+        # A position typed in by hand may claim more than can be true.
+        ranks = [rank for rank in ranks if self._spare[rank]][: position.hand_sizes[seat]]
+        for rank in ranks:
+            self._spare[rank] -= 1
+        return tuple(ranks)
+
+    def _pool(self, seat: int, likelihood: Likelihood | None) -> tuple[list[Ranks], list[float]]:
+        """Every choice of ranks for the unproved cards, and the running total of their weights."""
+        size, proved = self._unknown[seat], self._proved[seat]
+        hands: list[list[tuple[Ranks, float]]] = [[] for _ in range(size + 1)]
+        hands[0].append(((), 1.0))
+        for rank, spare in enumerate(self._spare):
+            for total in range(size, 0, -1):
+                for count in range(1, min(spare, total) + 1):
+                    more, ways = (rank,) * count, comb(spare, count)
+                    hands[total] += [(r + more, w * ways) for r, w in hands[total - count]]
+        weights = []
+        for ranks, weight in hands[size]:
+            if proved:  # a hand with two of a proved rank is reached in two ways
+                weight /= prod(1 + ranks.count(rank) for rank in proved)
+            if likelihood:
+                weight *= likelihood(self._typical(proved + ranks))
+            weights.append(weight)
+        return [ranks for ranks, _ in hands[size]], list(accumulate(weights))
+
+    def _typical(self, ranks: Ranks) -> int:
+        hand = 0
+        for rank in ranks:
+            hand |= 1 << (self._sight.unseen & OF_VALUE[rank] & ~hand).bit_length() - 1
+        return hand
+
+    def _deal(self, ranks: Ranks, free: int) -> int | None:
+        """Suits for these ranks, or None if a card drawn is one that another hand already has."""
+        hand = 0
+        for rank in ranks:
+            cards = ALIKE[free & OF_VALUE[rank] & ~hand]
+            index = int(
+                self._rng.random() * (self._spare[rank] - (hand & OF_VALUE[rank]).bit_count())
+            )
+            if index >= len(cards):
+                return None
+            hand |= cards[index]
+        return hand
