@@ -1,0 +1,122 @@
+"""A saved game as steps with open hands.
+
+A record holds no hand, so each is worked out from the cards that its seat went on to play. In an
+unfinished deal the cards never played stay secret.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from casino_p2p import events
+from casino_p2p.rules import Card, Dealing, Position, View
+
+__all__ = ["Replay", "Step", "build_replay"]
+
+Hands = tuple[tuple[Card, ...], ...]
+_STEPS = (events.Round, events.Drew, events.Moved, events.DealEnded)
+_ENDS = (events.GameEnded, events.Left, events.Cheated)
+
+
+@dataclass(frozen=True)
+class Step:
+    """One thing that happened, and how the table looked just after it."""
+
+    #: Round, Drew (with its card, if known), Moved, DealEnded, GameEnded, Left or Cheated.
+    event: events.Event
+    #: Its players and rules. They change where one game carries on another.
+    game: events.Started
+    #: Still this deal's after its last move, and with the new scores from `DealEnded` on.
+    position: Position
+    #: By seat. A hand shorter than `position.hand_sizes` has cards that were never played.
+    hands: Hands
+    #: For a move, what the mover saw; None if part of its hand is unknown.
+    view: View | None = None
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(player.name for player in self.game.players)
+
+    @property
+    def opens_deal(self) -> bool:
+        return isinstance(self.event, events.Round) and self.event.fresh
+
+
+@dataclass(frozen=True)
+class Replay:
+    #: Empty if the game stopped before any card was dealt.
+    steps: tuple[Step, ...]
+    games: tuple[events.Started, ...]
+    #: My seat in the last of `games`, if I played.
+    seat: int | None = None
+
+
+def build_replay(told: Iterable[events.Event], seat: int | None = None) -> Replay:
+    """From the public events of a record."""
+    games: list[events.Started] = []
+    deals: list[tuple[events.Started, list[events.Event]]] = []
+    for event in told:
+        if isinstance(event, events.Started):
+            games.append(event)
+        elif isinstance(event, events.Round) and event.fresh:
+            deals.append((games[-1], [event]))
+        elif isinstance(event, _STEPS + _ENDS) and deals and deals[-1][0] is games[-1]:
+            deals[-1][1].append(event)
+    steps = tuple(step for game, deal in deals for step in _deal_steps(game, deal))
+    return Replay(steps, tuple(games), seat)
+
+
+def _deal_steps(game: events.Started, deal: Sequence[events.Event]) -> Iterator[Step]:
+    assert isinstance(deal[0], events.Round)
+    position = deal[0].position
+    unplayed = _played_cards(deal)
+    hands: Hands = ()
+    for event in deal:
+        view = None
+        match event:
+            case events.Round():
+                position = event.position
+            case events.Drew():
+                position = event.position
+                slot = 51 - position.stock
+                drawn = next((card for card in unplayed if unplayed[card][1] == slot), None)
+                event = replace(event, card=drawn)
+            case events.Moved():
+                if len(hands[event.seat]) == position.hand_sizes[event.seat]:
+                    view = View(position, event.seat, hands[event.seat])
+                position = _after(position, event)
+                del unplayed[event.move.card]
+            case events.DealEnded(result=result):
+                position = replace(
+                    position, table=(), captured=result.captured, scores=result.scores
+                )
+        hands = _hands(unplayed, position)
+        yield Step(event, game, position, hands, view)
+
+
+def _played_cards(deal: Sequence[events.Event]) -> dict[Card, tuple[int, int]]:
+    """Each card played in the deal, with its seat and its place in the deck."""
+    played = {}
+    latest = 0
+    for event in deal:
+        if isinstance(event, events.Round | events.Drew):
+            latest = 51 - event.position.stock
+        elif isinstance(event, events.Moved):
+            slot = getattr(event, "slot", None)
+            played[event.move.card] = (event.seat, latest if slot is None else slot)
+    return played
+
+
+def _hands(unplayed: dict[Card, tuple[int, int]], position: Position) -> Hands:
+    dealt = 52 - position.stock
+    held = sorted((card, seat) for card, (seat, slot) in unplayed.items() if slot < dealt)
+    return tuple(
+        tuple(card for card, holder in held if holder == seat) for seat in range(position.seats)
+    )
+
+
+def _after(before: Position, moved: events.Moved) -> Position:
+    if before.stock or sum(before.hand_sizes) > 1:
+        return moved.position
+    # The engine scores a deal with its last move. With a card to come, it shows the move alone.
+    shown = replace(before, stock=1).play(moved.move)
+    return replace(shown, stock=0, due=Dealing((), fresh=True))

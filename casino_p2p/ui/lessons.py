@@ -1,0 +1,138 @@
+"""The tutorial's lessons, for any face to show. Texts write cards as `8H`: restyle them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from casino_p2p.rules import Move, Rules, View
+
+__all__ = ["CLOSING", "LESSONS", "NAMES", "OPENING", "Lesson"]
+
+#: The learner sits in seat 0.
+NAMES = ("You", "Robin")
+OPENING = (
+    "In Casino you capture cards from the table with the cards in your hand. "
+    "On each turn you play exactly one card: it takes, it builds, or it trails."
+)
+CLOSING = (
+    "That is the whole game. When all hands are empty, everyone gets four new cards. When the deck "
+    "runs out, the last player who took gets what is left on the table, and the points are "
+    "counted. The first to 21 wins. Try it: casino play --bot easy"
+)
+
+
+@dataclass(frozen=True)
+class Lesson:
+    title: str
+    #: What the lesson teaches, and what to do now.
+    text: str
+    task: str
+    hand: str
+    table: str
+    answer: str
+    #: Said after the answer, and after any other legal move.
+    praise: str
+    nudge: str
+
+    @cached_property
+    def view(self) -> View:
+        return View.imagine(Rules(), self.hand, self.table)
+
+    @cached_property
+    def solution(self) -> Move:
+        return self.view.parse(self.answer)
+
+    def judge(self, move: Move) -> tuple[bool, str]:
+        """Whether this legal move passes the lesson, and what to say about it."""
+        if move == self.solution:
+            return True, self.praise
+        return False, f"That is allowed, but it is not what this lesson asks. {self.nudge}"
+
+
+LESSONS = (
+    Lesson(
+        "Pairing",
+        "A card takes a card of the same rank from the table. Suits do not matter. "
+        "Both cards join your captured cards.",
+        "Take a card by pairing.",
+        hand="QH 3S",
+        table="QC 7D 9S",
+        answer="take QH QC",
+        praise="Both queens are yours. Jacks, queens and kings can only ever take by pairing.",
+        nudge="Which card in your hand has a twin on the table?",
+    ),
+    Lesson(
+        "Combining",
+        "A number card also takes any group of cards that adds up to it. An ace counts 1.",
+        "Take two cards with your eight.",
+        hand="8H KS",
+        table="6C 2D 9S JD",
+        answer="take 8H 6C 2D",
+        praise="6 and 2 make 8, so you captured three cards with one.",
+        nudge="Which two cards add up to 8?",
+    ),
+    Lesson(
+        "Taking more at once",
+        "One card can take several pairs and groups in the same move.",
+        "Take as many cards as you can with your nine.",
+        hand="9H JC",
+        table="9C 5S 4D 7H KD",
+        answer="take 9H 9C 5S 4D",
+        praise="The other nine, and the 5 and 4 as well: four cards in one move.",
+        nudge="There is a pair, and a group that makes 9. Take both.",
+    ),
+    Lesson(
+        "Trailing",
+        "If you cannot take, or do not want to, you trail: you lay a card on the table, where "
+        "anyone may take it later. Aces are worth a point each, so do not give them away.",
+        "Nothing can be taken. Trail the card you will miss least.",
+        hand="AS JH",
+        table="9C 7D KS",
+        answer="trail JH",
+        praise="The jack is worth little, and you keep your ace for a better moment.",
+        nudge="The ace is worth a point to whoever takes it. Keep it.",
+    ),
+    Lesson(
+        "Building",
+        "You can put your card on loose cards and announce their sum, to take the build on a later "
+        "turn. You must hold a card of that value, and keep it until the build is gone.",
+        "You hold an eight. Build 8.",
+        hand="6S 8H QD",
+        table="2D 9C KH",
+        answer="build 8 6S 2D",
+        praise="The two cards are now one pile worth 8. Next turn your 8H can take it.",
+        nudge="Which card of yours makes 8 with a card on the table?",
+    ),
+    Lesson(
+        "Stealing",
+        "A build is not safe until it is taken. Anyone with a card of exactly its value can take "
+        "it. It is never split, and never counts towards a larger sum.",
+        "Robin has built 7. Steal it.",
+        hand="7C 4H KS",
+        table="[7: 4S 3D] 10C JD",
+        answer="take 7C 4S 3D",
+        praise="Robin did the work, and you got the cards.",
+        nudge="Only a seven takes a build of 7.",
+    ),
+    Lesson(
+        "Raising",
+        "You can add a card to another player's build and announce the new sum, if you hold a card "
+        "of that value. The build becomes yours.",
+        "Robin has built 6, and you have no six. Raise the build to a value you hold.",
+        hand="3C 9H QS",
+        table="[6: 4H 2C] KD",
+        answer="build 9 3C 4H 2C",
+        praise="The build is now a 9, and yours. Robin's six can no longer take it.",
+        nudge="What must you add to 6 to reach your nine?",
+    ),
+    Lesson(
+        "Scoring",
+        "Each deal has 11 points to win: 3 for capturing 27 or more cards, 1 for 7 or more spades, "
+        "2 for Big Casino (10D), 1 for Little Casino (2S), and 1 for each ace.",
+        "You have several takes. Find the one that wins the most points.",
+        hand="3H 10C KC",
+        table="10D AH 2S 7C KH",
+        answer="take 10C 10D AH 2S 7C",
+        praise="Big Casino, an ace and Little Casino: 4 points in one move.",
+        nudge="Your ten can pair with Big Casino, and take a group that makes 10 as well.",
+    ),
+)
