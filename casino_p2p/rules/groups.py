@@ -34,6 +34,7 @@ def splits(ranks: Sequence[int], value: int) -> bool:
 
 
 def _counts_split(counts: list[int], total: int, value: int) -> bool:
+    """Uses up `counts`. `total` is the sum of the ranks, give or take multiples of `value`."""
     if value == HIGH_ACE:
         # The other cards' sum decides how many aces count 1. The rest stand alone.
         low_aces = (counts[ACE] - total) % value
@@ -132,6 +133,12 @@ def _few(ranks: tuple[int, ...], value: int, played: tuple[int, ...]) -> list[tu
     return sorted(found, key=len, reverse=True)
 
 
+def forget() -> None:
+    """Drop the remembered answers, so that a measurement starts cold."""
+    _search.cache_clear()
+    _few.cache_clear()
+
+
 class _Counter:
     """Finds the counts per rank, between `least` and `most`, that split into groups.
 
@@ -154,7 +161,7 @@ class _Counter:
     def _choose(self, step: int, size: int, available: int, spare: int) -> Iterator[list[int]]:
         counts, value = self.counts, self.value
         if step == len(self.ranks):
-            if _counts_split(counts.copy(), sum(r * n for r, n in enumerate(counts)), value):
+            if _counts_split(counts.copy(), spare, value):
                 yield counts.copy()
             return
         rank = self.ranks[step]

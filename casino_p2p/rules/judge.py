@@ -41,7 +41,7 @@ def find_piles(position: Position, names: Sequence[int]) -> tuple[Pile, ...]:
     known: dict[int, Pile] = {pile.name: pile for pile in position.table + position.bundles}
     if not all(name in known for name in names):
         raise IllegalMove("pile.unknown", "The move names a pile that is not on the table.")
-    return tuple([known[name] for name in names if name in known])
+    return tuple([known[name] for name in names])
 
 
 def judge(position: Position, seat: int, move: Move, hand: Collection[Card] | None = None) -> None:

@@ -1,0 +1,128 @@
+"""How long judging one move, and listing the first 1,000, take on the most crowded tables.
+
+A hostile seat may name any set of piles, so most of the moves judged here are illegal. Each is
+timed as the referee meets it, from pile names to the next position, with nothing remembered from
+earlier moves.
+"""
+
+import random
+import time
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice
+
+from casino_p2p.rules import DECK, PRESETS, Card, IllegalMove, Rules, View, cards_text, groups
+
+GOAL_MS = 50
+FIRST_MOVES = 1000
+Attempt = tuple[str, Card, list[Card], int | None]
+
+
+@dataclass(frozen=True)
+class Measurement:
+    """The worst figures for one kind of table, over several hands, in milliseconds of CPU."""
+
+    table: str
+    legal: int
+    illegal: int
+    judging_ms: float
+    listing_ms: float
+
+
+def cold_ms(work: Callable[[], object]) -> float:
+    groups.forget()
+    start = time.thread_time()
+    work()
+    return 1000 * (time.thread_time() - start)
+
+
+def crowded(rules: Rules, hand: str) -> View:
+    """Every number card that is not in the hand lies loose."""
+    loose = [card for card in DECK if rules.values_of(card) and str(card) not in hand.split()]
+    return View.imagine(rules, hand, cards_text(loose))
+
+
+def lopsided(hand: str, counts: str) -> View:
+    """A royal table with this many cards of each rank: many high cards, few to complete them."""
+    free = [[c for c in DECK if c.rank == r and str(c) not in hand.split()] for r in range(1, 14)]
+    loose = [card for cards, n in zip(free, counts, strict=True) for card in cards[: int(n)]]
+    return View.imagine(PRESETS["royal"], hand, cards_text(loose))
+
+
+def attempts(view: View, rng: random.Random, count: int) -> Iterator[Attempt]:
+    loose = sorted(pile.name for pile in view.position.table)
+    values = [v for card in view.hand for v in view.position.rules.values_of(card)]
+    for card in view.hand:
+        yield "take", card, loose, None
+    for _ in range(count):
+        card, value = rng.choice(view.hand), rng.choice(values)
+        if rng.random() < 0.5:
+            names = rng.sample(loose, rng.randint(1, len(loose)))
+        else:
+            # The search is longest when no two cards pair off and the sum gives nothing away.
+            ranks = {rng.choice((low, low, value - low)) for low in range(1, value // 2 + 1)}
+            names = [each for each in loose if each.rank in ranks]
+            rng.shuffle(names)
+            while sum(each.rank for each in names) % value:
+                names.pop()
+        if value in view.position.rules.values_of(card):
+            yield "take", card, sorted(names), None
+        else:
+            yield "build", card, sorted(names), value
+
+
+def judge(view: View, attempt: Attempt, accepted: list[Attempt]) -> None:
+    with suppress(IllegalMove):
+        view.position.play(view.position.move(*attempt))
+        accepted.append(attempt)
+
+
+def first_moves(view: View) -> None:
+    list(islice(view.legal_moves(), FIRST_MOVES))
+
+
+def measure_table(name: str, views: list[View], count: int) -> Measurement:
+    rng = random.Random(name)
+    accepted: list[Attempt] = []
+    times = [
+        cold_ms(partial(judge, view, attempt, accepted))
+        for view in views
+        for attempt in attempts(view, rng, count)
+    ]
+    listing = max(cold_ms(partial(first_moves, view)) for view in views)
+    return Measurement(name, len(accepted), len(times) - len(accepted), max(times), listing)
+
+
+def measure(count: int = 1000) -> list[Measurement]:
+    """Judge `count` seeded moves for each hand on each kind of table."""
+    hands = ("10S 10H 9S AS", "10S 9S 8S 7S", "10S 2S 3S 4S")
+    royal_hands = ("AS AH KS QS", "KS KH 2S 7S", "AS QS JS 10S")
+    tables = {
+        "classic, 36 loose": [crowded(PRESETS["classic"], hand) for hand in hands],
+        "standard, 36 loose": [crowded(PRESETS["standard"], hand) for hand in hands],
+        "royal, 48 loose": [crowded(PRESETS["royal"], hand) for hand in royal_hands],
+        "royal, lopsided": [
+            lopsided("AS KS JS QS", "3144043042023"),
+            lopsided("KS KH 10S QS", "2424241414044"),
+        ],
+    }
+    return [measure_table(name, views, count) for name, views in tables.items()]
+
+
+def main() -> int:
+    results = measure()
+    print(f"{'Table':<20}{'legal':>7}{'illegal':>9}{'slowest judged':>16}{'first 1,000':>13}")
+    for each in results:
+        print(
+            f"{each.table:<20}{each.legal:>7}{each.illegal:>9}"
+            f"{each.judging_ms:>13.1f} ms{each.listing_ms:>10.0f} ms"
+        )
+    met = all(each.judging_ms < GOAL_MS for each in results)
+    print(f"Any one move judged in under {GOAL_MS} ms: {'met' if met else 'MISSED'}")
+    return 0 if met else 1
+
+
+if __name__ == "__main__":
+    raise SystemExit(main())

@@ -1,0 +1,36 @@
+import doctest
+import re
+from pathlib import Path
+
+import casino_p2p.rules
+from casino_p2p.rules import PRESETS, Rules, View
+
+DOCS = Path(__file__).parents[2] / "docs"
+
+
+def test_the_library_examples_run():
+    failed, attempted = doctest.testfile(
+        str(DOCS / "library.md"), module_relative=False, encoding="utf-8"
+    )
+    assert attempted and not failed
+
+
+def test_every_public_name_is_documented():
+    page = (DOCS / "library.md").read_text(encoding="utf-8")
+    assert [name for name in casino_p2p.rules.__all__ if f"`{name}" not in page] == []
+
+
+def test_the_players_examples_are_legal():
+    page = (DOCS / "rules.md").read_text(encoding="utf-8")
+    examples = re.findall(r"\| `([^`]+)` \| `([^`]+)` \| `((?:take|build|trail) [^`]+)` \|", page)
+    assert len(examples) == 7
+    for table, hand, text in examples:
+        view = View.imagine(Rules(), hand, table)
+        assert view.parse(text) in view.legal_moves()
+
+
+def test_the_table_of_options_matches_the_presets():
+    page = (DOCS / "rules.md").read_text(encoding="utf-8")
+    for option in Rules().options():
+        cells = [PRESETS[name].options()[option] for name in ("classic", "standard", "royal")]
+        assert f"| `{option}` | {' | '.join(cells)} |" in page

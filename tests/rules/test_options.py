@@ -1,0 +1,130 @@
+import re
+
+import pytest
+
+from casino_p2p.rules import PRESETS, BadRules, IllegalMove, Rules, View, explain
+from tests.rules.test_properties import every_ruleset
+
+NAMES = "game multiple-builds raise-own owner-trails majority royal faces sweeps teams draw target"
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        ("classic", "casino off off on fixed off one off off off 21"),
+        ("standard", "casino on on off most off one off off off 21"),
+        ("royal", "casino on on off most on one off off off 21"),
+        ("bundles", "bundles off off on fixed off one off off off 21"),
+    ],
+)
+def test_presets(name, values):
+    rules = Rules.preset(f" {name.upper()} ")
+    assert list(rules.options().items()) == list(zip(NAMES.split(), values.split(), strict=True))
+    assert rules.summary() == name
+
+
+@every_ruleset
+def test_options_and_summary_read_back(rules):
+    assert Rules.from_options(rules.options()) == rules
+    preset, _, house = rules.summary().partition(", with ")
+    assert Rules.preset(preset).with_house(house.split(",") if house else []) == rules
+
+
+def test_house_rules_read_loosely_and_the_last_wins():
+    rules = PRESETS["standard"].with_house(
+        ["target=11", " Sweeps = ON", "TARGET=21", "raise_own=on"]
+    )
+    assert rules.summary() == "standard, with sweeps=on"
+
+
+def test_bundles_as_a_house_rule_keeps_only_majority():
+    assert Rules().with_house(["game=bundles"]) == PRESETS["bundles"]
+    most = PRESETS["bundles"].with_house(["majority=most"])
+    assert PRESETS["royal"].with_house(["game=bundles"]) == most
+    assert PRESETS["bundles"].with_house(["game=casino", "draw=on"]) == Rules(draw=True)
+
+
+@pytest.mark.parametrize(
+    ("preset", "house", "message"),
+    [
+        ("standrad", "", "Did you mean standard"),
+        ("poker", "", "classic, standard, royal, bundles"),
+        ("classic", "sweep=on", "Did you mean sweeps"),
+        ("classic", "sweeps", "Write sweeps=VALUE"),
+        ("classic", "sweeps=maybe", "on or off"),
+        ("classic", "faces=on", "one or all"),
+        *(("classic", f"target={n}", "1 to 500") for n in ("0", "501", "-1", "2.5", "٢١", "")),
+        ("bundles", "sweeps=off", "no option sweeps"),
+        ("classic", "teams=on game=bundles", "no option teams"),
+    ],
+)
+def test_bad_choices(preset, house, message):
+    with pytest.raises(BadRules, match=message):
+        Rules.preset(preset).with_house(house.split())
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        *({"target": "021"}, {"target": "21\n"}, {"target": 21}, {"royal": "ON"}, {"royal": True}),
+        *({"\x1b[2J": "on"}, {"game": "bundles", "draw": "on"}, {"draw": None}),
+    ],
+)
+def test_recorded_options_are_strict(change):
+    options = {name: text for name, text in (Rules().options() | change).items() if text}
+    with pytest.raises(BadRules) as caught:
+        Rules.from_options(options)
+    assert str(caught.value).isprintable()
+
+
+@pytest.mark.parametrize("fields", [{"royal": "off"}, {"target": True}, {"faces": "two"}])
+def test_rules_cannot_be_made_wrong(fields):
+    with pytest.raises(BadRules):
+        Rules(**fields)
+
+
+@pytest.mark.parametrize(("rules", "seats"), [(Rules(), 1), (Rules(), 5), (Rules(teams=True), 3)])
+def test_wrong_numbers_of_seats(rules, seats):
+    with pytest.raises(BadRules, match=f"not {seats}"):
+        rules.check_seats(seats)
+
+
+def test_advice_comes_only_where_27_cards_are_rare():
+    assert "majority=most or teams=on" in Rules().advice(4)
+    assert "teams" not in Rules().advice(3) + PRESETS["bundles"].advice(4)
+    assert Rules().advice(2) is Rules(teams=True).advice(4) is PRESETS["royal"].advice(3) is None
+
+
+def test_cards_of_a_value():
+    royal = PRESETS["royal"]
+    assert royal.cards_of_value(14) == royal.cards_of_value(1) == (0, 1, 2, 3)
+    assert (royal.cards_of_value(11), Rules().cards_of_value(11)) == ((40, 41, 42, 43), ())
+
+
+@every_ruleset
+def test_every_example_in_the_explanation_is_true(rules):
+    examples = re.findall(r"  Table (.*), hand (.*): (you may not )?(.*)", explain(rules))
+    assert len(examples) >= 4
+    for table, hand, forbidden, text in examples:
+        view = View.imagine(rules, hand, table)
+        if forbidden:
+            with pytest.raises(IllegalMove):
+                view.parse(text)
+        else:
+            assert view.parse(text) in view.legal_moves()
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        ("sweeps=on", "sweep"),
+        ("teams=on", "partner"),
+        ("draw=on", "you draw a card"),
+        ("royal=on", "14"),
+        ("majority=most", "the most cards"),
+        ("target=11", "11 or more"),
+    ],
+)
+def test_only_the_chosen_game_is_explained(change, words):
+    assert words in explain(Rules().with_house([change])).partition("\n")[2]
+    assert words not in explain(Rules())
