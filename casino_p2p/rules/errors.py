@@ -76,6 +76,10 @@ class IllegalMove(MoveError):
         super().__init__(rule, message)
         self.rule = rule
         self.message = message
+        self.allowed_by = ""
+        """The change of options that would make the move legal, as text, if there is one."""
 
     def __str__(self) -> str:
+        if self.allowed_by:
+            return f"{self.message} The house rule {self.allowed_by} would allow it."
         return self.message

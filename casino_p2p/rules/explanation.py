@@ -169,7 +169,7 @@ def _bundles(rules: Rules, seats: int | None) -> list[Iterator[str]]:
     if rules.majority == "most":
         winning = "The largest bundle wins. On a tie"
     opening = [
-        f"Stealing Bundles: {rules.summary()}",
+        "Stealing Bundles" + rules.summary().removeprefix("bundles"),
         "Collect the most cards. The cards you capture lie face up as your bundle, with the card "
         "that took them on top. There is no adding up and no building.",
         "In a move, your own card comes first. [bundle: 7S] is somebody's bundle with 7S on top.",

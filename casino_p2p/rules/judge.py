@@ -59,8 +59,7 @@ def judge(position: Position, seat: int, move: Move, hand: Collection[Card] | No
     try:
         _check_casino(position.rules, position, seat, move, hand)
     except IllegalMove as refusal:
-        if allowing := _options_allowing(position, seat, move, hand):
-            refusal.message += f" The house rule {allowing} would allow it."
+        refusal.allowed_by = _options_allowing(position, seat, move, hand)
         raise
 
 

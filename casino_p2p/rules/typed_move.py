@@ -153,7 +153,8 @@ class _Reader:
         if len(found) > 1 or len(readings) > _MAX_READINGS * len(cards):
             _ask("That could mean more than one move.", found)
         if not found:
-            raise refusals[0]
+            # A meaning that is legal at other tables is most likely the one intended.
+            raise next((each for each in refusals if each.allowed_by), refusals[0])
         return next(iter(found))
 
     def _legal_values(

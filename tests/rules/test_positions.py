@@ -31,6 +31,7 @@ classic | [8: 6S 2D] AC | 9H | take 9H 6S AC | take.build
 classic | [8: 6S 2D] | 6H | take 6H 6S | take.build
 classic | [8 mine: 6S 2D] | AC 8H 9H | build 9 AC 6S | raise.own | raise-own=on
 classic | 7D | 7H 7C | build 7 7H 7D | build.multiple | multiple-builds=on
+classic | 7D | 7H 7C | build 7H 7D | build.multiple | multiple-builds=on
 classic | 7D | 7H 8C | build 7 7H 7D | build.multiple
 classic | [7: 4S 3D] | 7H 7C | build 7 7H 4S | build.multiple | multiple-builds=on
 classic | [5 mine: AH 4C] 8D | 3S 8H 5S | build 8 3S AH 8D | raise.own | multiple-builds=on with raise-own=on
