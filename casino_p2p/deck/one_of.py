@@ -38,8 +38,7 @@ def prove(
 
 
 def verify(label: str, context: Hashable, X: Point, pairs: Pairs, proof: Proof) -> None:
-    if not pairs:
-        raise BadProof("there is nothing that could be proved")
+    """With no pairs every proof is false, since an empty sum is not the challenge."""
     # One surplus e_i could make up any sum.
     if len(proof) != len(pairs):
         raise BadProof("the proof has the wrong length")

@@ -102,7 +102,9 @@ class _Audit:
         old, new = self.referee, Referee.open(setup)
         check_follows(old, new.game)
         assert new.game.setup.follows is not None
-        if new.game.setup.follows.plan.head not in (entry.hash for entry in self._so_far(index)):
+        # An offending entry comes last, and is no part of the chain.
+        chain = islice(self._so_far(index), old.length)
+        if new.game.setup.follows.plan.head not in (entry.hash for entry in chain):
             raise BadSetup("follows.head", "a game that follows another record of the one before")
         if self.cheat:
             self.earlier_cheats.append((old.game.players[self.cheat.seat].name, self.cheat.rule))

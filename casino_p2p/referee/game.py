@@ -153,12 +153,12 @@ def _check_heirs(follows: Follows, seats: tuple[Seat, ...], rules: Rules) -> Non
     if not 0 < len(gone) < old_seats or gone != plan.without or [h.seat for h in heirs] != order:
         raise BadSetup("follows.seats", "seats that are not those of the game it follows")
     if rules.teams and [h.score for h in heirs[:2]] != [h.score for h in heirs[2:]]:
-        raise BadSetup("follows.scores", "partners with different opening scores")
-    for heir, seat in zip(heirs, seats, strict=True):
-        if heir.seat in plan.without:
-            if heir.signature or not seat.bot:
-                raise BadSetup("follows.stand-in", "a stand-in that is not marked as a bot")
-            continue
+        raise BadSetup("follows.partners", "partners with different opening scores")
+    places = list(zip(heirs, seats, strict=True))
+    for heir, seat in (place for place in places if place[0].seat in plan.without):
+        if heir.signature or not seat.bot:
+            raise BadSetup("follows.stand-in", "a stand-in that is not marked as a bot")
+    for heir, seat in (place for place in places if place[0].seat not in plan.without):
         try:
             Point.decode(heir.key)
             verify(heir.key, Tag.FOLLOW, plan.consent(seat.key), heir.signature)

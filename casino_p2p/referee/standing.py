@@ -44,7 +44,7 @@ def check_follows(old: Referee, new: Game) -> None:
             for n, seat in stayers
         )
     ):
-        raise BadSetup("follows.seats", "seats that are not those of the game it follows")
+        raise BadSetup("follows.heirs", "seats that are not those of the game it follows")
     scores = tuple(old.position.scores[seat] for seat in order)
     if new.opening_scores != scores or follows.void_deal != old.position.deal:
         raise BadSetup("follows.scores", "scores that are not those of the completed deals")

@@ -67,7 +67,7 @@ class RecordFile:
         if self._end < len(MAGIC) or self._checksum() != self._read(self._end, _CHECKSUM):
             raise Corrupt("file.checksum", "the file was changed or cut short after it was saved")
         if magic != MAGIC:
-            raise Corrupt("file.magic", "the file has a later format, so upgrade to read it")
+            raise Corrupt("file.version", "the file has a later format, so upgrade to read it")
 
     def _read(self, offset: int, size: int) -> bytes:
         self._file.seek(offset)
