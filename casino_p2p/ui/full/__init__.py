@@ -1,0 +1,48 @@
+"""The full-screen face. Each function gives the terminal back, however it ends."""
+
+from collections.abc import Callable, Sequence
+
+from casino_p2p.events import Ending, Table
+from casino_p2p.history.replay import Replay
+from casino_p2p.ui.look import Look
+
+from .game import GamePage
+from .guest import attend
+from .replay import ReplayPage
+from .start import StartPage
+from .terminal import occupy, show
+from .tutorial import TutorialPage
+
+__all__ = ["choose_start", "run", "run_replay", "run_tutorial"]
+
+
+def run(table: Table, look: Look) -> Ending:
+    """Sit at `table`, from its lobby until we leave. Raises `TableError`."""
+    page = GamePage(table.ask)
+    return occupy(page, look, lambda app: attend(table, page, app.run_async()))
+
+
+def choose_start(
+    look: Look,
+    saved: Sequence[tuple[str, str]],
+    browse: Callable[[], list[tuple[str, str]]],
+    name: str,
+    problem: str | None = None,
+) -> list[str] | None:
+    """The command line to run next, or None to quit.
+
+    `saved` is (id, description) of unfinished games. `browse` may block, and gives (address,
+    description) of tables. `problem` says why the last attempt failed.
+    """
+    page = StartPage(saved, browse, name, problem)
+    show(page, look)
+    return page.command
+
+
+def run_tutorial(look: Look) -> None:
+    show(TutorialPage(), look)
+
+
+def run_replay(replay: Replay, look: Look) -> None:
+    """`replay` has at least one step."""
+    show(ReplayPage(replay), look)

@@ -1,0 +1,74 @@
+"""Drawing one card, at each size."""
+
+from textual.geometry import Region, Size
+
+from casino_p2p.rules import Card
+
+from .canvas import Canvas
+
+HUGE, LARGE, MEDIUM, SMALL, CHIP = Size(11, 7), Size(7, 5), Size(5, 3), Size(4, 2), Size(3, 1)
+
+# The pips of ace to ten on a huge card, row by row, in three columns.
+_PIPS = (
+    "   /   / x /   /   ",
+    " x /   /   /   / x ",
+    " x /   / x /   / x ",
+    "x x/   /   /   /x x",
+    "x x/   / x /   /x x",
+    "x x/   /x x/   /x x",
+    "x x/ x /x x/   /x x",
+    "x x/ x /x x/ x /x x",
+    "x x/x x/ x /x x/x x",
+    "x x/x x/x x/x x/x x",
+)
+
+
+def draw_card(canvas: Canvas, x: int, y: int, size: Size, card: Card, ground: str = "face") -> None:
+    """Rank and suit are in the top left corner, so a card can be read when it is overlapped."""
+    region = Region(x, y, *size)
+    label = card.text(canvas.palette.face_style)
+    rank, suit = label[:-1], label[-1]
+    ink = canvas.palette.suits[card.suit]
+    canvas.fill(region, ground)
+    if size.height < MEDIUM.height:
+        canvas.put(x, y, label, ink)
+        if size == SMALL:
+            canvas.put(
+                x, y + 1, "─" * 4 if canvas.palette.outlined else suit.rjust(size.width), ink
+            )
+        return
+    if canvas.palette.outlined:
+        canvas.frame(region)
+        if size == MEDIUM:
+            canvas.put(x + 1, y + 1, label, "strong")
+            return
+        canvas.put(x + 1, y + 1, label, "strong")
+        canvas.put(region.right - 1 - len(label), region.bottom - 2, label)
+    else:
+        inset = int(size == HUGE)
+        canvas.put(x + inset, y, label, ink)
+        corner = rank if size == MEDIUM else label
+        canvas.put(region.right - inset - len(corner), region.bottom - 1, corner, ink)
+    middle_x, middle_y = x + size.width // 2, y + size.height // 2
+    if size != HUGE or canvas.palette.outlined:
+        canvas.put(middle_x, middle_y, suit, ink)
+    elif card.rank > 10:
+        canvas.frame(Region(x + 2, y + 1, 7, 5), ink)
+        for row, text in enumerate((f"{suit}  ", f" {rank} ", f"  {suit}"), y + 2):
+            canvas.put(x + 4, row, text, ink)
+    else:
+        for row, pips in enumerate(_PIPS[card.rank - 1].split("/"), y + 1):
+            canvas.put(x + 3, row, " ".join(pips).replace("x", suit), ink)
+
+
+def draw_back(canvas: Canvas, x: int, y: int, size: Size) -> None:
+    region = Region(x, y, *size)
+    canvas.fill(region, "back", "░")
+    if size.height >= MEDIUM.height:
+        canvas.frame(region)
+
+
+def draw_cursor(canvas: Canvas, region: Region, ink: str) -> None:
+    y = region.y + (region.height - 1) // 2
+    canvas.put(region.x - 1, y, "▸", ink)
+    canvas.put(region.right, y, "◂", ink)

@@ -1,0 +1,251 @@
+"""Choosing a move by mouse, by keys or by typing. The game and the tutorial share this."""
+
+from functools import partial
+
+from textual.geometry import Region
+
+from casino_p2p.rules import AmbiguousMove, Card, IllegalMove, Move, MoveError, Pile, View
+from casino_p2p.rules.cards import restyle
+
+from .board import Board, card_spot
+from .canvas import Canvas
+from .editor import Editor
+from .felt import spot_name
+from .form import Dialog, keep_key
+from .page import Page
+from .picker import Picker
+from .scene import Scene
+from .text import Button, Line, Text, spaced, tinted, width_of, wrap
+
+_KINDS = {"t": "take", "b": "build", "r": "trail"}
+
+
+class Choosing(Page):
+    def __init__(self) -> None:
+        super().__init__()
+        self.scene = Scene()
+        #: Set while my move is due.
+        self.picker: Picker | None = None
+        #: An answer to the last thing done. It covers the guidance until the next.
+        self.note: Line = ()
+
+    def opened(self) -> None:
+        self.scene.style = self.host.palette.card_style
+
+    def play(self, move: Move) -> None:
+        """Make a move that is known to be legal."""
+        raise NotImplementedError
+
+    def begin_turn(self, view: View) -> None:
+        self.picker = Picker(view)
+        self.focus = card_spot(min(view.hand))
+
+    def say(self, sentence: str, ink: str = "") -> None:
+        """Answer with a sentence of the rules' or the bots'."""
+        self.note = tinted(restyle(sentence, self.scene.style), self.scene.style, ink)
+
+    def board(self, canvas: Canvas, with_log: bool = True) -> Board:
+        if not self.picker:
+            return Board(canvas, self.scene, with_log=with_log)
+        return Board(canvas, self.scene, self.picker, self._pick, self._toggle, with_log)
+
+    def key(self, key: str) -> bool:
+        picker = self.picker
+        if not picker:
+            return False
+        hand = sorted(picker.view.hand)
+        kind = _KINDS.get(key.lower())
+        self.note = ()
+        if key in ("1", "2", "3", "4") and int(key) <= len(hand):
+            self._pick(hand[int(key) - 1])
+        elif kind and picker.card is not None and (picker.piles or kind == "trail"):
+            self._choose(kind)
+        elif kind or key in (":", "/"):
+            self.editor = Editor("Move:", self._typed, 300, key if kind else "", self._preview)
+        elif key in ("tab", "shift+tab"):
+            self._suggest(1 if key == "tab" else -1)
+        elif key in ("escape", "backspace"):
+            self.focus = card_spot(hand[0] if picker.card is None else picker.card)
+            picker.clear()
+        elif key == " " and (pile := self._pile_under_cursor()):
+            picker.toggle(pile)
+        else:
+            return False
+        return True
+
+    def _piles(self) -> tuple[Pile, ...]:
+        position = self.scene.position
+        return position.table + position.bundles if position else ()
+
+    def _pile_under_cursor(self) -> Pile | None:
+        return next((pile for pile in self._piles() if spot_name(pile) == self.focus), None)
+
+    def _pick(self, card: Card) -> None:
+        picker = self.picker
+        assert picker
+        self.note = ()
+        if picker.card == card:
+            picker.clear()
+            self.focus = card_spot(card)
+            return
+        picker.pick(card)
+        usable = [pile for pile in self._piles() if pile in picker.reach]
+        self.focus = spot_name(usable[0]) if usable else "trail"
+        if picker.piles:
+            self._offer()
+
+    def _toggle(self, pile: Pile) -> None:
+        picker = self.picker
+        assert picker
+        self.note = ()
+        picker.toggle(pile)
+        if pile in picker.piles:
+            self._offer()
+
+    def _offer(self) -> None:
+        """Once the picks make a move, the cursor waits on its button."""
+        if self.picker and (legal := self.picker.legal()):
+            self.focus = _button_name(legal[0])
+
+    def _suggest(self, step: int) -> None:
+        picker = self.picker
+        assert picker
+        pointed = [card for card in picker.view.hand if card_spot(card) == self.focus]
+        card = picker.card or (pointed[0] if pointed else min(picker.view.hand))
+        self.note = ()
+        if move := picker.suggest(card, step):
+            self.focus = _button_name(move)
+        else:
+            self._try(Move("trail", card))
+
+    def show_move(self, move: Move) -> None:
+        if self.picker:
+            self.picker.show(move)
+            self.focus = _button_name(move)
+
+    def _choose(self, kind: str) -> None:
+        moves = self.picker.moves(kind) if self.picker else []
+        if not moves:
+            self.say("Pick a card from your hand first.", "bad")
+        elif len(moves) > 1:
+            self.focus = _button_name(moves[0])
+            self.say("These cards make more than one build. Choose its value.")
+        else:
+            self._try(moves[0])
+
+    def _try(self, move: Move) -> None:
+        if not self.picker:
+            return
+        try:
+            self.picker.view.check(move)
+        except IllegalMove as refusal:
+            self.say(str(refusal), "bad")
+        else:
+            self.note = ()
+            self.play(move)
+
+    def _preview(self, text: str) -> None:
+        self.note = ()
+        if self.picker:
+            try:
+                self.picker.show(self.picker.view.parse(text))
+            except MoveError:
+                self.picker.clear()
+
+    def _typed(self, text: str) -> None:
+        if not self.picker or not text:
+            return
+        try:
+            self._try(self.picker.view.parse(text))
+        except AmbiguousMove as doubt:
+            if doubt.candidates:
+                self.open(self._candidates(doubt))
+            else:
+                self.say(str(doubt), "bad")
+        except MoveError as refusal:
+            self.say(str(refusal), "bad")
+
+    def _candidates(self, doubt: AmbiguousMove) -> Dialog:
+        def choose(move: Move) -> None:
+            self.dismiss()
+            self._try(move)
+
+        style = self.host.palette.face_style
+        lines: list[Line] = [
+            [Button(move.text(style), partial(choose, move), name=str(move))]
+            for move in doubt.candidates
+        ]
+        if doubt.more:
+            lines.append([Text("There are more. Name the cards to get another.", "quiet")])
+        back = [Button("Back", self.dismiss, "Esc")]
+        return Dialog("Which move?", lambda _: lines, lambda: back, self.dismiss)
+
+    def move_buttons(self) -> list[Button]:
+        picker = self.picker
+        if not picker:
+            return []
+        legal = picker.legal()
+        buttons = []
+        for key, kind in _KINDS.items():
+            moves = [move for move in legal if move.kind == kind]
+            for move in moves:
+                raises = any(pile.value not in (None, move.value) for pile in move.piles)
+                verb = "Raise to" if raises and kind == "build" else kind.title()
+                label = f"{verb} {move.value or ''}".strip()
+                buttons.append(
+                    Button(label, partial(self._try, move), key.upper(), _button_name(move))
+                )
+            if not moves and not (picker.bundles and kind == "build"):
+                press = partial(self._choose, kind)
+                buttons.append(Button(kind.title(), press, key.upper(), kind, ready=False))
+        return [*buttons, Button("Moves", partial(self._suggest, 1), "Tab", aside=True)]
+
+    def guidance(self) -> Line:
+        picker = self.picker
+        if not picker:
+            return ()
+        if picker.card is None:
+            how = " Pick a card: click it, press its number, or type a move."
+            return [Text("Your turn.", "accent"), how]
+        style, card = self.scene.style, picker.card.text(self.scene.style)
+        legal = picker.legal()
+        pointed = [move for move in legal if _button_name(move) == self.focus]
+        if pointed:
+            more = (
+                " Or pick more piles." if picker.piles and set(picker.reach) - picker.piles else ""
+            )
+            said = tinted(self.scene.words.move(picker.view.seat, pointed[0]), style)
+            return [Text("Enter: ", "accent"), *said, Text(more, "quiet")]
+        if not picker.reach:
+            return tinted(f"{card} can neither take nor build here.", style)
+        pile = self._pile_under_cursor()
+        if pile and pile.value:
+            return tinted(f"This is {self.scene.words.pile(pile)}. Enter picks it.", style)
+        if picker.piles:
+            return ["Pick more piles, or say what to do with these. Esc starts again."]
+        return tinted(f"Pick the piles for {card} among those marked, or trail it.", style)
+
+    def draw_buttons(self, canvas: Canvas, region: Region, buttons: list[Button]) -> None:
+        while buttons and width_of(spaced(buttons)) > region.width:
+            keep_key(canvas, buttons.pop())
+        canvas.centre(region, region.y, spaced(buttons))
+
+    def draw_message(self, canvas: Canvas, region: Region, otherwise: Line = ()) -> None:
+        """Two rows, which grow upwards over the buttons if a sentence needs more."""
+        if self.editor:
+            canvas.line(region.x, region.y, self.editor.line(region.width), region.right)
+            hint = "Enter sends it, Esc goes back."
+            if self.editor.prompt == "Move:":
+                hint = "take 9H 5S 4D · build 8 6S 2D · trail KD. Your own card comes first."
+            canvas.put(region.x, region.y + 1, hint, "quiet", region.right)
+            return
+        line = self.note or self.guidance() or otherwise
+        extra = min(max(len(wrap(line, region.width)) - region.height, 0), 3)
+        region = region.grow((extra, 0, 0, 0))
+        if extra:
+            canvas.fill(region, "screen")
+        canvas.flow(region, line, centred=True)
+
+
+def _button_name(move: Move) -> str:
+    return f"{move.kind} {move.value or ''}".strip()

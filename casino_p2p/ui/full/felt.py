@@ -1,0 +1,225 @@
+"""The piles on the table, at the largest size that shows them all."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from rich.cells import cell_len
+from textual.geometry import Region, Size
+
+from casino_p2p.rules import Pile, Position
+from casino_p2p.ui.wording import counted
+
+from .canvas import Canvas
+from .cards import CHIP, LARGE, MEDIUM, SMALL, draw_card, draw_cursor
+from .picker import Picker
+from .scene import Scene
+from .text import Piece, Text, clip, tinted, width_of
+
+_PLAQUE = 10
+_MOST_FANNED = 6
+
+
+@dataclass(frozen=True)
+class _Scale:
+    card: Size
+    #: From one row of piles to the next. A spare row carries the marks.
+    pitch: int
+    gap: int
+
+
+_SCALES = (
+    _Scale(LARGE, 6, 2),
+    _Scale(MEDIUM, 4, 2),
+    _Scale(MEDIUM, 4, 1),
+    _Scale(SMALL, 3, 1),
+    _Scale(CHIP, 2, 1),
+    _Scale(CHIP, 1, 2),
+)
+
+
+def spot_name(pile: Pile) -> str:
+    return f"pile {pile.name}"
+
+
+class Felt:
+    def __init__(
+        self,
+        canvas: Canvas,
+        scene: Scene,
+        position: Position,
+        picker: Picker | None,
+        press: Callable[[Pile], object] | None,
+    ) -> None:
+        self.canvas, self.scene, self.position = canvas, scene, position
+        self.picker, self.press = picker, press
+
+    def draw(self, region: Region) -> None:
+        piles = self.position.table + self.position.bundles
+        if not piles and not self.scene.scored:
+            self.canvas.centre(
+                region, int(region.center[1]), [Text("The table is empty", "on-felt")]
+            )
+        for scale in _SCALES:
+            rows = self._rows(piles, scale, region.width)
+            if len(rows) * scale.pitch <= region.height:
+                break
+        else:
+            rows = self._rows_in_view(rows, region)
+        spare = region.height - len(rows) * scale.pitch
+        y = region.y + (spare + (scale.pitch > 2)) // 2
+        for row in rows:
+            widths = [self._width(pile, scale) for pile in row]
+            x = region.x + (region.width - sum(widths) - scale.gap * (len(row) - 1)) // 2
+            for pile, width in zip(row, widths, strict=True):
+                self._draw_pile(pile, Region(x, y, width, scale.card.height), scale)
+                x += width + scale.gap
+            y += scale.pitch
+
+    def _rows(self, piles: tuple[Pile, ...], scale: _Scale, width: int) -> list[list[Pile]]:
+        rows: list[list[Pile]] = []
+        used = width
+        for pile in piles:
+            needed = self._width(pile, scale) + scale.gap
+            if used + needed > width + scale.gap or not rows:
+                rows.append([])
+                used = 0
+            rows[-1].append(pile)
+            used += needed
+        return rows
+
+    def _rows_in_view(self, rows: list[list[Pile]], region: Region) -> list[list[Pile]]:
+        shown = rows[: max(region.height - 1, 0)]
+        hidden = sum(map(len, rows[len(shown) :]))
+        note = f"{hidden} more: enlarge the window"
+        self.canvas.centre(region, region.bottom - 1, [Text(note, "mark")])
+        return [*shown, []]
+
+    def _width(self, pile: Pile, scale: _Scale) -> int:
+        if pile.owner is None:
+            return scale.card.width
+        if scale.card == CHIP:
+            return cell_len(self._tag(pile)) + 3 * min(len(pile.cards), _MOST_FANNED)
+        fanned = min(len(pile.cards), _MOST_FANNED) - 1
+        return _PLAQUE + self._fan_step(scale) * fanned + scale.card.width
+
+    def _fan_step(self, scale: _Scale) -> int:
+        return 4 if self.canvas.palette.outlined or scale.card != SMALL else 3
+
+    def _owner(self, pile: Pile) -> str:
+        assert pile.owner is not None
+        mine = pile.owner == self.scene.seat
+        return "yours" if mine else clip(self.scene.players[pile.owner].name, _PLAQUE - 2)
+
+    def _raisable(self, pile: Pile) -> bool:
+        return not pile.multiple and pile.value != self.position.rules.highest_value
+
+    def _plaque(self, pile: Pile, height: int) -> list[str]:
+        assert pile.owner is not None
+        if pile.value is None:
+            size = counted(len(self.position.captured[pile.owner]), "card")
+            return ["Bundle", self._owner(pile), size][-height:]
+        state = "raisable" if self._raisable(pile) else "fixed"
+        if height < 3:
+            return [clip(f"{pile.value} {self._owner(pile)}", _PLAQUE - 2), state]
+        return [f"Build {pile.value}", self._owner(pile), state]
+
+    def _tag(self, pile: Pile) -> str:
+        assert pile.owner is not None
+        if pile.value is None:
+            return f"{self._owner(pile)} ({len(self.position.captured[pile.owner])}):"
+        return f"{pile.value}{'↑' if self._raisable(pile) else '='} {self._owner(pile)}:"
+
+    def _draw_pile(self, pile: Pile, region: Region, scale: _Scale) -> None:
+        canvas, x = self.canvas, region.x
+        ground, mark, ink = self._state(pile)
+        if pile.owner is not None:
+            x = self._draw_plaque(pile, region, scale)
+        fan = Region(x, region.y, region.right - x, region.height)
+        cards = pile.cards[:_MOST_FANNED]
+        for index, card in enumerate(cards):
+            last = index == len(cards) - 1
+            if last and len(pile.cards) > len(cards):
+                canvas.fill(Region(x, region.y, *scale.card), ground)
+                canvas.put(x, region.y, f"+{len(pile.cards) - index}")
+            else:
+                draw_card(canvas, x, region.y, scale.card, card, ground)
+            if index and scale.card.height > 2 and not canvas.palette.outlined:
+                for y in range(region.y + 1, region.bottom):
+                    canvas.put(x, y, "▏", "edge")
+            x += 3 if scale.card == CHIP else self._fan_step(scale)
+        if scale.pitch == 1:
+            canvas.put(region.right, region.y, _LETTERS.get(mark, ""), ink)
+        else:
+            mark = mark if len(mark) <= fan.width else _SHORT[mark][: fan.width]
+            canvas.centre(fan, region.bottom, [Text(mark, ink)])
+        if self.press:
+            target = Region(region.x, region.y, region.width, scale.pitch)
+            if canvas.spot(spot_name(pile), target, partial(self.press, pile)):
+                if scale.pitch == 1:
+                    canvas.put(region.x - 1, region.y, "▸", "mark")
+                else:
+                    draw_cursor(canvas, region, "mark")
+
+    def _draw_plaque(self, pile: Pile, region: Region, scale: _Scale) -> int:
+        if scale.card == CHIP:
+            return self.canvas.put(region.x, region.y, self._tag(pile), "plaque")
+        plaque = Region(region.x, region.y, _PLAQUE, region.height)
+        self.canvas.fill(plaque, "plaque")
+        lines = self._plaque(pile, region.height)
+        for index, text in enumerate(lines):
+            y = region.y + (region.height - len(lines)) // 2 + index
+            self.canvas.put(region.x + 1, y, text, "" if index else "strong")
+        return plaque.right
+
+    def _state(self, pile: Pile) -> tuple[str, str, str]:
+        """The ground of its cards, and the mark beneath it with the mark's ink."""
+        picker, latest = self.picker, self.scene.latest
+        if picker and pile in picker.piles:
+            return "picked", "picked", "mark"
+        if picker and picker.card is not None:
+            kinds = picker.reach.get(pile, set())
+            if not kinds:
+                return "idle", "", ""
+            return "face", "both" if len(kinds) > 1 else min(kinds), "mark"
+        new = latest is not None and latest[1].card in pile.cards
+        return "face", "new" if new else "", "on-felt"
+
+
+_SHORT = {"picked": "▲▲▲▲▲", "take": "tk", "build": "bld", "both": "t+b"}
+_LETTERS = {"picked": "◂", "take": "t", "build": "b", "both": "+"}
+
+
+def draw_latest(canvas: Canvas, region: Region, scene: Scene) -> None:
+    """The card just played, and what it took."""
+    if not scene.latest:
+        return
+    seat, move = scene.latest
+    who = "You" if seat == scene.seat else clip(scene.players[seat].name, 12)
+    verb = {"take": "played", "trail": "trailed", "build": f"built {move.value} with"}[move.kind]
+    size = MEDIUM if region.height >= MEDIUM.height else CHIP
+    step, link = size.width + 1, " and took " if move.kind == "take" else " on "
+    opening: list[Piece] = [f"{who} {verb} "]
+    touched = list(move.cards[1:])
+    fixed = width_of(opening) + size.width + (len(link) if touched else 0)
+    if fixed + step * len(touched) > region.width + 1 and size == MEDIUM:
+        return draw_latest(canvas, Region(region.x, region.bottom - 1, region.width, 1), scene)
+    more = ""
+    if fixed + step * len(touched) > region.width + 1:
+        touched = touched[: max((region.width - fixed - 3) // step, 0)]
+        more = f"+{len(move.cards) - 1 - len(touched)}"
+    robbed = [pile.owner for pile in move.piles if pile.owner is not None and not pile.value]
+    if robbed and not more:
+        more = clip(
+            f"({scene.words.whose(robbed[0])} bundle)", region.width - fixed - step * len(touched)
+        )
+    x = region.x + max(region.width - fixed - step * len(touched) - cell_len(more) + 1, 0) // 2
+    middle = region.y + size.height // 2
+    x = canvas.line(x, middle, opening)
+    draw_card(canvas, x, region.y, size, move.card)
+    x = canvas.put(x + size.width, middle, link if move.piles else "")
+    for card in touched:
+        draw_card(canvas, x, region.y, size, card)
+        x += step
+    canvas.line(x, middle, tinted(more, scene.style), region.right)
+    return None

@@ -1,0 +1,137 @@
+"""The table before the game: how to join it, who is seated, and the host's controls."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from textual.geometry import Region
+
+from casino_p2p import events
+from casino_p2p.rules import BadRules, Rules
+
+from . import house, sheets
+from .canvas import Canvas
+from .form import Form, wrap_all
+from .house import label
+from .text import Button, Line, Piece, Text, pad, spaced
+
+if TYPE_CHECKING:
+    from .game import GamePage
+
+_SEATS = 4
+_MOST_ADDRESSES = 3
+
+
+class Lobby(Form):
+    """Drawn inside the game's page, whose cursor it uses."""
+
+    def __init__(self, page: GamePage) -> None:
+        super().__init__()
+        self.page, self.scene = page, page.scene
+
+    def draw_in(self, canvas: Canvas, region: Region) -> None:
+        lobby = self.scene.lobby
+        if not lobby:
+            canvas.centre(region, int(region.center[1]), [Text("Reaching the table…", "quiet")])
+            return
+        if self.page.focus is None and lobby.seat == 0:
+            self.page.focus = canvas.focus = "start"
+        self.focus = self.page.focus
+        width = min(region.width - 3, 90)
+        lines = [*self._invitation(), [], *self._seats(lobby), []]
+        lines += self._controls(lobby) if lobby.seat == 0 else self._terms(lobby)
+        rows = wrap_all(lines, width, 10)
+        top = int(len(rows) < region.height)
+        inner = Region((region.width - width) // 2, region.y + top, width, region.height - top)
+        self.draw_rows(canvas, inner, rows)
+        if (spare := inner.height - len(rows) - 1) > 0:
+            older = [line for line in self.scene.log if line is not self.page.note]
+            said = wrap_all(older[-spare:], width)[-spare:]
+            for y, row in enumerate(said, inner.y + len(rows) + 1):
+                canvas.line(inner.x, y, row)
+
+    def help(self) -> list[Line]:
+        lines: list[Line] = [["Arrows or Tab move the cursor and Enter presses. Or click."], []]
+        rules = self.scene.rules
+        return lines + sheets.rules_text(rules, None, self.scene.style) if rules else lines
+
+    def _invitation(self) -> list[Line]:
+        listening = self.scene.listening
+        if not listening or not listening.addresses:
+            return []
+        code = f" --code {listening.code}" if listening.code else ""
+        lines: list[Line] = [[label("Invite"), "Friends start casino and choose Join, or type:"]]
+        for address, kind in listening.addresses[:_MOST_ADDRESSES]:
+            command = Text(f"casino join {address}{code}", "strong")
+            lines.append([label(""), command, Text(f"  {kind}", "quiet")])
+        return [*lines, [label(""), Text("If your firewall asks, allow the connection.", "quiet")]]
+
+    def _seats(self, lobby: events.Lobby) -> list[Line]:
+        lines: list[Line] = []
+        for seat in range(max(lobby.wanted or _SEATS, len(lobby.players))):
+            line: list[Piece] = [label("" if seat else "Players"), Text(f"{seat + 1} ", "quiet")]
+            if seat >= len(lobby.players):
+                line.append(Text(pad("free", 16), "quiet"))
+                if lobby.seat == 0 and seat == len(lobby.players):
+                    line += ["Add a bot: ", *spaced(map(self._add_bot, house.LEVELS))]
+            else:
+                name = lobby.players[seat].name
+                line.append(Text(name + " " * max(16 - len(name), 1), "strong"))
+                if lobby.seat == 0 and seat:
+                    remove = partial(self.page.ask, events.Remove(seat))
+                    line += [Button("Remove", remove, name=f"remove {seat} {name}"), " "]
+                roles = [
+                    "you" * (seat == lobby.seat),
+                    "host" * (not seat),
+                    self.scene.machine(seat),
+                ]
+                roles.append(f"team {'AB'[seat % 2]}" * lobby.rules.teams)
+                line.append(Text(", ".join(filter(None, roles)), "quiet"))
+            lines.append(line)
+        return lines
+
+    def _add_bot(self, level: str) -> Button:
+        return Button(level, partial(self.page.ask, events.AddBot(level)))
+
+    def _controls(self, lobby: events.Lobby) -> list[Line]:
+        ask = self.page.ask
+
+        def wait_for(choice: str) -> None:
+            ask(events.SetPlayers(int(choice[-1]) if choice[-1].isdigit() else None))
+
+        chosen = f"at {lobby.wanted}" if lobby.wanted else "when I say"
+        when = house.choices("start", ("when I say", "at 2", "at 3", "at 4"), chosen, wait_for)
+        try:
+            lobby.rules.check_seats(len(lobby.players))
+            obstacle = ""
+        except BadRules as error:
+            obstacle = "Waiting for players." if len(lobby.players) < 2 else str(error)
+        start = Button("Start the game", partial(ask, events.Start()), "S", "start", not obstacle)
+        return [
+            *house.rules_lines(self.page, self._rules, lambda rules: ask(events.SetRules(rules))),
+            *self._advice(lobby),
+            [],
+            [label("Start"), *when],
+            [],
+            [label(""), start, Text(f" {obstacle}", "quiet")],
+        ]
+
+    def _rules(self) -> Rules:
+        return self.scene.rules or Rules()
+
+    def _advice(self, lobby: events.Lobby) -> list[Line]:
+        advice = lobby.rules.advice(lobby.wanted or len(lobby.players))
+        return [[label(""), Text(advice, "chat")]] if advice else []
+
+    def _terms(self, lobby: events.Lobby) -> list[Line]:
+        hints = f"Hints are {'allowed' if lobby.hints else 'off'}."
+        watchers = " Watchers are allowed." * lobby.watchers
+        until = f"{lobby.wanted} players" if lobby.wanted else f"{lobby.players[0].name} to start"
+        return [
+            house.about(lobby.rules),
+            [label(""), Text(f"Press ? to read them. {hints}{watchers}", "quiet")],
+            *self._advice(lobby),
+            [],
+            [label(""), f"Waiting for {until}." + " You are watching." * (lobby.seat is None)],
+        ]

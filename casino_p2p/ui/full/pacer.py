@@ -1,0 +1,71 @@
+"""The peer never waits for the screen, so the screen lets each move be seen before the next."""
+
+from collections import deque
+from collections.abc import Callable
+
+from casino_p2p import events
+
+from .page import Timer
+
+PAUSE = 0.8
+# With this many events waiting, the screen is falling behind a game between bots.
+_BEHIND = 24
+_PLAY = (events.Round, events.Drew, events.Moved, events.MyTurn, events.DealEnded)
+_IN_ORDER = (*_PLAY, events.GameEnded, events.Waiting)
+
+
+class Pacer:
+    def __init__(
+        self,
+        show: Callable[[events.Event], None],
+        later: Callable[[float, Callable[[], object]], Timer],
+        pause: float,
+    ) -> None:
+        self._show, self._later, self._pause = show, later, pause
+        self.waiting: deque[events.Event] = deque()
+        #: The score sheet is up, and play waits behind it.
+        self.held = False
+        self._timer: Timer | None = None
+
+    def add(self, event: events.Event) -> None:
+        if isinstance(event, _IN_ORDER):
+            self.waiting.append(event)
+            self._advance()
+            return
+        resigned = isinstance(event, events.Left) and event.resigned
+        if resigned or isinstance(event, events.Started | events.Cheated):
+            while self.waiting:
+                self._show(self.waiting.popleft())
+            self.held = False
+        self._show(event)
+
+    def release(self) -> None:
+        self.held = False
+        self.hurry()
+
+    def hurry(self) -> None:
+        """End the pause that is running."""
+        if self._timer:
+            self._timer.cancel()
+        self._timer = None
+        self._advance()
+
+    def skip(self) -> None:
+        """Show all that waits, as far as the next score sheet."""
+        while self.waiting and not self.held:
+            self.hurry()
+
+    def _advance(self) -> None:
+        while self.waiting:
+            event = self.waiting[0]
+            if self.held and isinstance(event, _PLAY):
+                return
+            if self._timer and isinstance(event, events.Moved | events.DealEnded):
+                return
+            self._show(self.waiting.popleft())
+            fresh = isinstance(event, events.Round) and event.fresh
+            if self._pause and not event.past and (fresh or isinstance(event, events.Moved)):
+                if self._timer:
+                    self._timer.cancel()
+                pause = self._pause / (2 if len(self.waiting) > _BEHIND else 1)
+                self._timer = self._later(pause, self.hurry)

@@ -1,0 +1,84 @@
+"""Colours by role, for each kind of terminal."""
+
+from collections.abc import Mapping
+
+from rich.style import Style
+
+from casino_p2p.ui.look import Look
+
+# A role's style on a dark screen, a light one, and with 16 colours. The first two keep close to
+# the 256-colour cube, so that they survive being rounded to it.
+_COLOURED = {
+    "screen": ("#dadada on #121212", "#262626 on #f5f5f0", "default on default"),
+    "panel": ("#dadada on #262626", "#262626 on #e4e4df", "default on default"),
+    "bar": ("#dadada on #262626", "#262626 on #dadad5", "default on default"),
+    "felt": ("#eeeeee on #0b5a30", "#ffffff on #1a7f48", "bright_white on green"),
+    "on-felt": ("#b4d9c0", "#e0f5e6", "black"),
+    "mark": ("bold #ffd75f", "bold #ffff87", "bold black"),
+    "plaque": ("#ffd75f on #06381d", "#ffff87 on #0b5a30", "bright_yellow on black"),
+    "rail": ("#eeeeee on #06381d", "#ffffff on #0b5a30", "bright_white on green"),
+    "face": ("#121212 on #fafafa", "#121212 on #ffffff", "black on bright_white"),
+    "picked": ("#121212 on #ffd75f", "#121212 on #ffd75f", "black on bright_yellow"),
+    "idle": ("#121212 on #a8b2aa", "#121212 on #b2bcb4", "black on white"),
+    "edge": ("#8a8a8a", "#8a8a8a", "bright_black"),
+    "back": ("#87afd7 on #24508f", "#afd7ff on #24508f", "bright_white on blue"),
+    "black": ("bold #121212", "bold #121212", "black"),
+    "red": ("bold #d00000", "bold #d00000", "red"),
+    "blue": ("bold #0040d7", "bold #0040d7", "blue"),
+    "green": ("bold #006b00", "bold #006b00", "green"),
+    "black-text": ("bold #ffffff", "bold #000000", "bold"),
+    "red-text": ("bold #ff8787", "bold #c00000", "bold red"),
+    "blue-text": ("bold #87afff", "bold #0040d7", "bold cyan"),
+    "green-text": ("bold #87d787", "bold #006b00", "bold green"),
+    "quiet": ("#9e9e9e", "#626262", "none"),
+    "strong": ("bold", "bold", "bold"),
+    "accent": ("bold #ffd75f", "bold #875f00", "bold"),
+    "good": ("#87d787", "#006b00", "green"),
+    "bad": ("bold #ff8787", "bold #c00000", "bold red"),
+    "chat": ("#87d7ff", "#005f87", "cyan"),
+    "turn": ("bold #121212 on #ffd75f", "bold #121212 on #ffd75f", "black on bright_yellow"),
+    "button": ("#ffffff on #444444", "#121212 on #c6c6c6", "bright_white on blue"),
+    "off": ("#8a8a8a on #1c1c1c", "#767676 on #eaeae5", "none"),
+    "cursor": ("reverse", "reverse", "reverse"),
+}
+_COLOURLESS = {
+    **dict.fromkeys(("mark", "strong", "accent", "bad"), "bold"),
+    **dict.fromkeys(("picked", "turn", "cursor"), "reverse"),
+}
+
+
+class Palette:
+    """How this terminal shows each role. `depth` is Rich's name for its colour system."""
+
+    def __init__(self, look: Look, depth: str | None, environ: Mapping[str, str]) -> None:
+        self.look = look
+        #: With no colour, outlines and brackets do the work of backgrounds.
+        self.outlined = depth is None or bool(environ.get("NO_COLOR"))
+        self.rich = not self.outlined and depth in ("256", "truecolor")
+        self.light = look.theme == "light" or (
+            look.theme == "auto" and environ.get("COLORFGBG", "").split(";")[-1] in ("7", "15")
+        )
+        self.suits = (
+            ("black", "red", "blue", "green")
+            if look.four_colour
+            else ("black", "red", "red", "black")
+        )
+        column = int(self.light) if self.rich else 2
+        self._roles = {"": Style()} | {
+            role: Style.parse(_COLOURLESS.get(role, "none") if self.outlined else styles[column])
+            for role, styles in _COLOURED.items()
+        }
+
+    def style(self, ground: str, ink: str) -> Style:
+        return self._roles[ground] + self._roles[ink]
+
+    @property
+    def card_style(self) -> str:
+        """How cards are written in a sentence."""
+        wanted = self.look.cards
+        return "letters" if wanted == "symbols" and self.look.ascii_only else wanted
+
+    @property
+    def face_style(self) -> str:
+        """How cards are written where words would not fit."""
+        return "letters" if self.card_style == "letters" or self.look.ascii_only else "symbols"

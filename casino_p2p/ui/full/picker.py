@@ -1,0 +1,76 @@
+"""A move in the making: the card and piles picked so far."""
+
+from itertools import islice
+
+from casino_p2p.rules import Card, Move, Pile, View
+
+from .reach import is_legal, reach
+
+# Stepping through more ready-made moves than this is slower than picking piles.
+_SUGGESTIONS = 12
+
+
+class Picker:
+    def __init__(self, view: View) -> None:
+        self.view = view
+        self.card: Card | None = None
+        self.piles: set[Pile] = set()
+        self.reach: dict[Pile, set[str]] = {}
+        self._suggested: Move | None = None
+
+    @property
+    def bundles(self) -> bool:
+        return self.view.position.rules.game == "bundles"
+
+    def clear(self) -> None:
+        self.card, self.piles, self.reach, self._suggested = None, set(), {}, None
+
+    def pick(self, card: Card) -> None:
+        """Piles picked before any card stay picked. In Bundles a card has only one take."""
+        piles = self.piles if self.card is None else set()
+        self.card, self.reach, self._suggested = card, reach(self.view, card), None
+        self.piles = set(self.reach) if self.bundles else piles
+
+    def toggle(self, pile: Pile) -> None:
+        self.piles ^= {pile}
+        self._suggested = None
+
+    def show(self, move: Move) -> None:
+        if move.card != self.card:
+            self.pick(move.card)
+        self.piles, self._suggested = set(move.piles), move
+
+    def suggest(self, card: Card, step: int) -> Move | None:
+        """Show the next or the previous of the card's moves, which start with its largest take."""
+        moves: list[Move] = []
+        for move in islice(self.view.legal_moves(card), 1000):
+            if sum(each.kind == move.kind for each in moves) < _SUGGESTIONS:
+                moves.append(move)
+        moves.sort(key=lambda move: ("take", "build", "trail").index(move.kind))
+        if not moves:
+            self.pick(card)
+            return None
+        at = moves.index(self._suggested) + step if self._suggested in moves else min(step, 0)
+        self.show(moves[at % len(moves)])
+        return self._suggested
+
+    def moves(self, kind: str) -> list[Move]:
+        """What `kind` would do with the picks: the legal moves, or else the likeliest try."""
+        card = self.card
+        if card is None:
+            return []
+        piles = () if kind == "trail" and self.bundles else tuple(self.piles)
+        if kind != "build":
+            return [Move(kind, card, piles)]
+        rules = self.view.position.rules
+        held = {value for each in self.view.hand if each != card for value in rules.values_of(each)}
+        tries = [Move(kind, card, piles, value) for value in sorted(held)]
+        if legal := [move for move in tries if is_legal(self.view, move)]:
+            return legal
+        worths = [card.rank, *(pile.value or pile.name.rank for pile in piles)]
+        several_groups = sum(worths) > rules.highest_value and sum(worths) % max(worths) == 0
+        return [Move(kind, card, piles, max(worths) if several_groups else sum(worths))]
+
+    def legal(self) -> list[Move]:
+        moves = [move for kind in ("take", "build", "trail") for move in self.moves(kind)]
+        return [move for move in moves if is_legal(self.view, move)]

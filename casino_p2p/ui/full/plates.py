@@ -1,0 +1,119 @@
+"""What is shown of each seat: name, hand, captured cards, points and last move."""
+
+from textual.geometry import Region
+
+from casino_p2p.rules import Move
+from casino_p2p.ui.wording import counted
+
+from .canvas import Canvas
+from .scene import Scene
+from .text import Line, Piece, Text, clip, spaced, width_of
+
+_DOT = Text(" · ", "quiet")
+
+
+class Plate:
+    def __init__(self, canvas: Canvas, scene: Scene, seat: int) -> None:
+        self.canvas, self.scene, self.seat = canvas, scene, seat
+        self.position = scene.position
+
+    def draw_tall(self, region: Region, with_hand: bool = True) -> None:
+        hand = [self._hand()] if with_hand else []
+        lines = [self._name(region.width), self._roles(), *hand, self._score(), self._captured()]
+        lines += [self._machine(), self._last_move() if with_hand else []]
+        y = region.y
+        for line in filter(None, lines):
+            rest = Region(region.x, y, region.width, max(region.bottom - y, 0))
+            y += self.canvas.flow(rest, line, centred=True)
+
+    def draw_wide(self, region: Region) -> None:
+        first = [self._name(20), self._hand(), self._roles(), self._machine()]
+        second = [self._score(), self._captured(), self._last_move()]
+        self.canvas.centre(region, region.y, _joined(first, [" ", " "]))
+        self.canvas.centre(region, region.y + 1, _joined(second, [_DOT]))
+
+    def draw_line(self, region: Region, with_hand: bool = True) -> None:
+        parts = [self._name(12), self._hand() if with_hand else [], self._score(), self._roles()]
+        line = _joined([*parts, self._captured(), self._machine()], [" ", " "])
+        self.canvas.line(region.x, region.y, line, region.right)
+
+    def _name(self, width: int) -> Line:
+        scene = self.scene
+        name = scene.players[self.seat].name
+        if self.seat == scene.seat and name != "You":
+            name = f"{clip(name, width - 9)} (you)"
+        name = clip(name, width - 3)
+        return (
+            [Text(f"▸\xa0{name}\xa0".replace(" ", "\xa0"), "turn")]
+            if scene.turn == self.seat
+            else [Text(name, "strong")]
+        )
+
+    def _roles(self) -> Line:
+        scene, seat = self.scene, self.seat
+        roles = []
+        if scene.cheated and scene.cheated.seat == seat:
+            roles.append(Text("cheated", "bad"))
+        elif seat in scene.left:
+            roles.append(Text("resigned" if scene.left[seat] else "has left", "bad"))
+        elif seat in scene.unreachable:
+            roles.append(Text("link down", "bad"))
+        if self.position and self.position.dealer == seat:
+            roles.append(Text("dealer", "accent"))
+        if scene.rules and scene.rules.teams and seat == (scene.seat or 0) ^ 2:
+            roles.append(Text("partner", "good"))
+        return spaced(roles)
+
+    def _machine(self) -> Line:
+        machine = self.scene.machine(self.seat)
+        return [Text(machine, "quiet")] if machine else []
+
+    def _hand(self) -> Line:
+        if not self.position:
+            return []
+        known = self.scene.open_hands.get(self.seat, ())
+        backs = [Text("░░", "back")] * (self.position.hand_sizes[self.seat] - len(known))
+        return spaced([*sorted(known), *backs]) or [Text("no cards", "quiet")]
+
+    def _score(self) -> Line:
+        scene, position = self.scene, self.position
+        if scene.rules and scene.rules.game == "bundles":
+            return []
+        scores = position.scores if position else scene.opening_scores
+        line: list[Piece] = ["Score ", Text(str(scores[self.seat] if scores else 0), "strong")]
+        if position and not scene.scored and (points := position.points_so_far()[self.seat]):
+            line.append(Text(f" +{points}", "good"))
+        return line
+
+    def _captured(self) -> Line:
+        position = self.position
+        if not position:
+            return []
+        side = [n for n in range(position.seats) if position.side(n) == position.side(self.seat)]
+        cards = [card for seat in side for card in position.captured[seat]]
+        if position.rules.game == "bundles":
+            top = position.tops[self.seat]
+            size = f"Bundle of {len(cards)}"
+            return [size] if top is None else [size, " under ", top]
+        spades = sum(card.suit == 0 for card in cards)
+        suit = "♠" if self.canvas.palette.face_style == "symbols" else " sp."
+        return [f"{counted(len(cards), 'card')}, {spades}{suit}" if cards else "0 cards"]
+
+    def _last_move(self) -> Line:
+        move = self.scene.last_moves.get(self.seat)
+        return _briefly(move) if move else []
+
+
+def _briefly(move: Move) -> Line:
+    verb = {"take": "took", "trail": "trailed", "build": f"built {move.value}:"}[move.kind]
+    cards: list[Piece] = list(move.cards[:6])
+    if len(move.cards) > 6:
+        cards[5] = f"+{len(move.cards) - 5}"
+    return spaced([Text(verb, "quiet"), *cards])
+
+
+def _joined(parts: list[Line], between: Line) -> Line:
+    line: list[Piece] = []
+    for part in filter(width_of, parts):
+        line += [*between, *part] if line else part
+    return line

@@ -1,0 +1,174 @@
+"""What the dialogs of a game say: the score sheet, the help and the account of a stopped game."""
+
+from collections.abc import Sequence
+
+from rich.cells import cell_len
+
+from casino_p2p.rules import DealResult, Rules, explain
+from casino_p2p.rules.cards import restyle
+from casino_p2p.ui.wording import listed
+
+from .scene import Scene
+from .text import Line, Piece, Text, clip, pad, tinted
+
+_KEYS = (
+    ("1 2 3 4", "pick a card; the table marks what it can take or build on"),
+    ("arrows", "move the cursor; Enter or Space picks what is under it"),
+    ("T B R", "take, build or trail with what you picked"),
+    ("Tab", "step through the card's moves, largest take first; Enter plays"),
+    ("Esc", "put everything back"),
+    ("typing", "take 9H 5S 4D, build 8 6S 2D or trail KD, then Enter"),
+    ("mouse", "click a card, then piles, then a button"),
+)
+_GAME_KEYS = (
+    ("H", "a hint, if the table allows them"),
+    ("S L C", "score, log and chat"),
+    ("Q", "leave, for now or for good"),
+)
+_FAIRNESS = (
+    "Everybody shuffles, nobody holds the deck, and your computer checks each shuffle and each "
+    "move as it arrives. Read the table number to each other: if it is the same, nobody sits "
+    "between you."
+)
+_LABELS = {"big-casino": "Big Casino 10D", "little-casino": "Little Casino 2S"}
+_MAJORITY = {
+    "fixed": {"cards": "Cards, 27 or more", "spades": "Spades, 7 or more"},
+    "most": {"cards": "Most cards", "spades": "Most spades"},
+}
+
+
+def rules_text(rules: Rules, seats: int | None, style: str) -> list[Line]:
+    lines: list[Line] = []
+    for line in explain(rules, seats, style).splitlines():
+        heading = not lines or not lines[-1]
+        lines.append(tinted(line, style, "accent" if heading else "quiet" * line.startswith(" ")))
+    return lines
+
+
+def help_text(scene: Scene, in_game: bool = True) -> list[Line]:
+    keys = _KEYS + _GAME_KEYS if in_game else _KEYS
+    lines: list[Line] = [[Text(pad(key, 9), "accent"), what] for key, what in keys]
+    if scene.rules:
+        lines += [[], *rules_text(scene.rules, len(scene.players), scene.style)]
+    return [*lines, [], [Text("Fair play", "accent")], [_FAIRNESS]] if in_game else lines
+
+
+class _Grid:
+    """A label and a column for each side."""
+
+    def __init__(self, scene: Scene, rules: Rules, width: int) -> None:
+        self.style = "letters" if scene.style == "words" else scene.style
+        self.sides = scene.words.sides(rules)
+        self.label = 18 if width > 55 else 10
+        self.column = min((width - self.label) // len(self.sides), 22)
+
+    def row(self, label: str, cells: Sequence[Line], ink: str = "") -> Line:
+        line = tinted(pad(restyle(label, self.style), self.label), self.style, ink)
+        for seat, _ in self.sides:
+            texts = [Text(each) if isinstance(each, str) else each for each in cells[seat]]
+            used = sum(cell_len(each.text) for each in texts if isinstance(each, Text))
+            line += [" " * (self.column - used), *texts]
+        return line
+
+    def heading(self) -> Line:
+        names = [
+            name[0].upper() + name[1:] if name[:3] == "you" else name for _, name in self.sides
+        ]
+        return self.row("", [[Text(clip(name, self.column - 1), "strong")] for name in names])
+
+    def figures(self, label: str, figures: Sequence[int], ink: str = "") -> Line:
+        return self.row(label, [[Text(str(figure), ink)] for figure in figures], ink)
+
+    def rule(self) -> Line:
+        return [Text("─" * (self.label + self.column * len(self.sides)), "quiet")]
+
+
+def score_sheet(scene: Scene, rules: Rules, result: DealResult, width: int) -> list[Line]:
+    grid = _Grid(scene, rules, width)
+    lines = [grid.heading()]
+    if rules.game == "bundles":
+        lines.append(grid.figures("Cards", result.scores, "strong"))
+        if not scene.winners:
+            lines += [[], ["Nobody has won, so the cards are dealt afresh."]]
+    else:
+        labels = _LABELS | _MAJORITY[rules.majority]
+        for item in result.lines:
+            cells: list[Line] = []
+            for seat, points in enumerate(item.points):
+                counted = item.counts if item.item in ("cards", "spades") else None
+                count: list[Piece] = [Text(f"({counted[seat]}) ", "quiet")] if counted else []
+                cells.append(
+                    [*count, Text(f"+{points}", "good") if points else Text(" –", "quiet")]
+                )
+            lines.append(grid.row(labels.get(item.item, item.label), cells))
+        lines += [grid.rule(), grid.figures("This deal", result.points)]
+        lines.append(grid.figures(f"Score, of {rules.target}", result.scores, "strong"))
+    lines.append([])
+    if result.leftovers:
+        taker, words = result.leftovers_to, scene.words
+        to = "nobody" if taker is None else f"{words.name(taker)}, who took last"
+        lines.append(
+            tinted(f"Leftovers to {to}: {words.cards(result.leftovers)}", scene.style, "quiet")
+        )
+    return lines
+
+
+def standings(scene: Scene, width: int) -> list[Line]:
+    """Every deal so far, the latest one by line item, and what each seat has captured in this."""
+    rules, position = scene.rules, scene.position
+    if not rules or not position:
+        return [["No cards have been dealt yet."]]
+    grid = _Grid(scene, rules, width)
+    lines = [grid.heading()]
+    if any(scene.opening_scores):
+        lines.append(grid.figures("Carried over", scene.opening_scores))
+    lines += [grid.figures(f"Deal {each.deal}", each.points) for each in scene.results]
+    if rules.game != "bundles":
+        lines.append(grid.figures(f"Score, of {rules.target}", position.scores, "strong"))
+    if not scene.scored:
+        lines.append(grid.figures("This deal, so far", position.points_so_far(), "good"))
+    lines += [[], [Text("Captured in this deal", "accent")]]
+    for player, cards in zip(scene.players, position.captured, strict=True):
+        lines.append([f"{player.name}: ", *tinted(scene.words.hand(cards), scene.style)])
+    if scene.results:
+        lines += [[], [Text(f"Deal {scene.results[-1].deal}", "accent")]]
+        lines += score_sheet(scene, rules, scene.results[-1], width)
+    return lines
+
+
+def verdict(scene: Scene) -> str:
+    if len(scene.winners) == 1:
+        return f"{scene.words.does(scene.winners[0], 'win')}!"
+    return f"The game goes to {listed(map(scene.words.name, scene.winners))}!"
+
+
+def account(scene: Scene) -> list[Line]:
+    """Why play has stopped or stalled."""
+    lines: list[Line] = []
+    names = [player.name for player in scene.players]
+    if cheat := scene.cheated:
+        lines += [[Text(f"{names[cheat.seat]} {cheat.reason}.", "bad")], []]
+        lines.append([f"Your computer refused it (rule {cheat.rule}). The evidence is in"])
+        lines += [[Text(cheat.evidence, "strong")], ["Anyone can check it with casino verify."]]
+    for seat in scene.absent:
+        if scene.left.get(seat):
+            lines.append([f"{names[seat]} has resigned."])
+        elif seat in scene.left:
+            lines.append(
+                [f"{names[seat]} has left{'' if scene.stopped else ', and may come back'}."]
+            )
+        elif seat in scene.unreachable:
+            lines.append([f"{names[seat]} cannot be reached."])
+        elif scene.waiting and scene.waiting.seat == seat:
+            lines.append([f"We have waited {duration(scene.waiting.seconds)} for {names[seat]}."])
+    open_deal = len(scene.results) + 1
+    if scene.ended and scene.winners:
+        lines += [[], [Text(verdict(scene), "accent")]]
+    if not scene.winners or (scene.ended and scene.ended.forfeit):
+        void = f"Deal {open_deal} is void" if scene.stopped else f"Going on voids deal {open_deal}"
+        lines += [[], [f"{void}. The scores of completed deals stand."]]
+    return lines
+
+
+def duration(seconds: int) -> str:
+    return f"{seconds} s" if seconds < 120 else f"{seconds // 60} min"

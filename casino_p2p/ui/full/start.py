@@ -1,0 +1,204 @@
+"""The screen of bare `casino`. All it does is choose a command line."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from textual.geometry import Region
+
+from casino_p2p.events import MAX_NAME
+from casino_p2p.rules import DECK, PRESETS, Rules
+
+from . import house
+from .canvas import Canvas
+from .cards import LARGE, draw_card
+from .editor import Editor
+from .form import Form, draw_title, wrap_all
+from .house import choices, label
+from .text import Button, Line, Text, pad
+
+Listing = Sequence[tuple[str, str]]
+# The cards that score: the aces around Big and Little Casino.
+_EMBLEM = (DECK[0], DECK[1], DECK[38], DECK[4], DECK[2], DECK[3])
+
+
+class StartPage(Form):
+    def __init__(
+        self, saved: Listing, browse: Callable[[], Listing], name: str, problem: str | None
+    ) -> None:
+        super().__init__()
+        self.saved, self.browse, self.name, self.problem = saved, browse, name, problem
+        self.command: list[str] | None = None
+        self.rules, self.level, self.bots, self.private = Rules(), "normal", 1, False
+        self._lines: Callable[[], list[Line]] = self._menu
+        self._tables: Listing | None = None
+        self._looking = False
+
+    def draw(self, canvas: Canvas) -> None:
+        at_menu = self._lines == self._menu
+        keys = [] if at_menu else [Button("Back", self._back, "Esc", aside=True)]
+        keys.append(Button("Quit", self.host.close, "Q", aside=True))
+        draw_title(canvas, [Text("Casino", "strong")], keys)
+        width = min(canvas.width - 3, 72)
+        lines = self._lines()
+        if self.problem:
+            lines = [[Text(self.problem, "bad")], [], *lines]
+        rows = wrap_all(lines, width, 0 if self.problem else 10)
+        top = 2
+        if canvas.height - len(rows) >= 12:
+            top += max(canvas.height - 28, 0) // 3
+            self._draw_emblem(canvas, Region(0, top - 1, canvas.width, LARGE.height + 2))
+            top += LARGE.height + 2
+        left = (canvas.width - width) // 2
+        self.draw_rows(canvas, Region(left, top, width, canvas.height - top - 1), rows)
+        hint: Line = [Text("Arrows move, Enter chooses. Or click.", "quiet")]
+        canvas.line(left, canvas.height - 1, self.editor.line(width) if self.editor else hint)
+
+    def _draw_emblem(self, canvas: Canvas, region: Region) -> None:
+        canvas.fill(region, "felt")
+        cards = _EMBLEM if region.width >= 60 else _EMBLEM[1:-1]
+        left = (region.width - len(cards) * (LARGE.width + 2) + 2) // 2
+        for index, card in enumerate(cards):
+            draw_card(canvas, left + index * (LARGE.width + 2), region.y + 1, LARGE, card)
+
+    def key(self, key: str) -> bool:
+        if key == "escape":
+            self._back()
+            return True
+        return super().key(key)
+
+    def _go(self, lines: Callable[[], list[Line]], focus: str | None = None) -> None:
+        self._lines, self.focus, self.problem, self.offset = lines, focus, None, 0
+
+    def _back(self) -> None:
+        self._go(self._menu)
+
+    def _run(self, *command: str) -> None:
+        self.command = list(command)
+        self.host.close()
+
+    def _menu(self) -> list[Line]:
+        items: list[tuple[str, str, Callable[[], object], str]] = [
+            ("P", "Play", partial(self._go, self._play, "go"), "against the computer"),
+            ("H", "Host", partial(self._go, self._host, "go"), "a table for friends"),
+            ("J", "Join", self._open_join, "a friend's table"),
+            ("R", "Resume", partial(self._go, self._resume), "an unfinished game"),
+            ("L", "Learn", partial(self._run, "tutorial"), "the game in a few minutes"),
+            ("N", "Name", self._rename, f"you play as {self.name}"),
+        ]
+        lines: list[Line] = []
+        for key, word, press, rest in items:
+            ready = word != "Resume" or bool(self.saved)
+            button = Button(pad(word, 8), press, key, word, ready)
+            lines += [[label(""), label(""), button, Text(f"  {rest}", "quiet")], []]
+        return lines[:-1]
+
+    def _rename(self) -> None:
+        def keep(name: str) -> None:
+            self.name = name or self.name
+
+        self.editor = Editor("Your name:", keep, MAX_NAME, self.name)
+
+    def _rules_flags(self) -> list[str]:
+        preset = house.preset_of(self.rules)
+        flags, usual = ["--rules", preset], PRESETS[preset].options()
+        for name, value in self.rules.options().items():
+            flags += ["--house", f"{name}={value}"] if value != usual[name] else []
+        return flags
+
+    def _set_rules(self, rules: Rules) -> None:
+        self.rules, self.bots = rules, 3 if rules.teams else self.bots
+
+    def _set_bots(self, bots: int) -> None:
+        self.bots = bots
+        if bots != 3 and self.rules.teams:
+            self.rules = self.rules.with_house(["teams=off"])
+
+    def _play(self) -> list[Line]:
+        command = ["play", *["--bot", self.level] * self.bots, *self._rules_flags()]
+        level = choices("level", house.LEVELS, self.level, partial(setattr, self, "level"))
+        advice = self.rules.advice(self.bots + 1)
+        return [
+            [label("Opponents"), *choices("bots", (1, 2, 3), self.bots, self._set_bots)],
+            [],
+            [label("Level"), *level],
+            [],
+            *house.rules_lines(self, lambda: self.rules, self._set_rules),
+            *([[label(""), Text(advice, "chat")]] if advice else []),
+            [],
+            [label(""), self._go_button("Deal the cards", command)],
+        ]
+
+    def _go_button(self, words: str, command: list[str]) -> Button:
+        return Button(words, partial(self._run, *command, "--name", self.name), name="go")
+
+    def _host(self) -> list[Line]:
+        ways = ("anyone on this network", "only with a code")
+
+        def admit(way: str) -> None:
+            self.private = way == ways[1]
+
+        return [
+            [label("Who joins"), *choices("door", ways, ways[self.private], admit)],
+            [],
+            [label(""), Text("You choose the rules and add bots at the table.", "quiet")],
+            [],
+            [label(""), self._go_button("Open the table", ["host", *["--private"] * self.private])],
+        ]
+
+    def _open_join(self) -> None:
+        self._go(self._join)
+        self._look()
+
+    def _look(self) -> None:
+        if not self._looking:
+            self._looking = True
+            self.host.in_thread(self._search, self._found)
+
+    def _search(self) -> Listing:
+        try:
+            return self.browse()
+        except OSError:  # With no network to search, an address can still be typed.
+            return []
+
+    def _found(self, tables: Listing) -> None:
+        self._tables, self._looking = tables, False
+        if tables and self._lines == self._join:
+            self.focus = f"table {tables[0][0]}"
+
+    def _join(self) -> list[Line]:
+        lines: list[Line] = [
+            [
+                label("" if index else "Tables"),
+                Button(about, partial(self._dial, address), name=f"table {address}"),
+            ]
+            for index, (address, about) in enumerate(self._tables or ())
+        ]
+        if self._looking:
+            lines.append([label("" if lines else "Tables"), Text("Looking…", "quiet")])
+        elif not lines:
+            advice = "None found. Ask a friend to choose Host, or type what their screen shows."
+            lines.append([label("Tables"), advice])
+        typed = Button("Type an address", self._type_address, "A")
+        return [*lines, [], [label(""), typed, " ", Button("Look again", self._look, "L")]]
+
+    def _type_address(self) -> None:
+        self.editor = Editor("Address:", self._typed, 300)
+
+    def _typed(self, text: str) -> None:
+        """The host's whole join line may be pasted, code and all."""
+        words = [word for word in text.replace("=", " ").split() if word not in ("casino", "join")]
+        code = words[words.index("--code") :][:2] if "--code" in words[1:-1] else []
+        if words and words[0].startswith("-"):
+            self.problem = "An address looks like 192.168.1.5. The host's screen shows it."
+        elif words:
+            self._dial(words[0], *code)
+
+    def _dial(self, address: str, *flags: str) -> None:
+        self._run("join", address, *flags, "--name", self.name)
+
+    def _resume(self) -> list[Line]:
+        games: list[Line] = [
+            [Button(about, partial(self._run, "resume", game), name=game)]
+            for game, about in self.saved
+        ]
+        return games or [["You have no unfinished games. Esc goes back."]]

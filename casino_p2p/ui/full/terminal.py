@@ -1,0 +1,93 @@
+"""Taking over the terminal, and giving it back however the program ends."""
+
+import asyncio
+import contextlib
+import signal
+import sys
+from collections.abc import Awaitable, Callable, Iterator
+from typing import Any, TextIO, TypeVar
+
+from casino_p2p.ui.look import Look
+
+from .app import CasinoApp
+from .page import Page
+
+T = TypeVar("T")
+_ENDING = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK")
+# Textual leaves its handlers for these behind, and they would bring its screen back.
+_BORROWED = ("SIGTSTP", "SIGCONT", "SIGWINCH")
+
+
+def show(page: Page, look: Look) -> None:
+    """Run a page until it closes."""
+    occupy(page, look, lambda app: app.run_async())
+
+
+def occupy(page: Page, look: Look, main: Callable[[CasinoApp], Awaitable[T]]) -> T:
+    """Run `main`, which runs the application. A signal to end only closes the application."""
+
+    async def guarded() -> T:
+        app = CasinoApp(page, look)
+        loop = asyncio.get_running_loop()
+        for number in _signals(_ENDING):
+            try:
+                loop.add_signal_handler(number, app.close)
+            except NotImplementedError:
+                signal.signal(number, lambda *_: loop.call_soon_threadsafe(app.close))
+        result = await main(app)
+        if app.failure:
+            raise app.failure
+        return result
+
+    with _handlers_kept(), _output_forgiven():
+        return asyncio.run(guarded())
+
+
+def _signals(names: tuple[str, ...]) -> list[int]:
+    return [getattr(signal, name) for name in names if hasattr(signal, name)]
+
+
+@contextlib.contextmanager
+def _handlers_kept() -> Iterator[None]:
+    handlers = {number: signal.getsignal(number) for number in _signals(_ENDING + _BORROWED)}
+    try:
+        yield
+    finally:
+        for number, handler in handlers.items():
+            if handler is not None:
+                signal.signal(number, handler)
+
+
+class _Forgiving:
+    """A stream whose writes cannot fail.
+
+    Once a terminal has hung up, the first write would kill Textual's writing thread. Its queue
+    then fills, and the program hangs with the game's journal locked.
+    """
+
+    def __init__(self, stream: TextIO) -> None:
+        self._stream = stream
+
+    def write(self, text: str) -> None:
+        with contextlib.suppress(OSError):
+            self._stream.write(text)
+
+    def flush(self) -> None:
+        with contextlib.suppress(OSError):
+            self._stream.flush()
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)
+
+
+@contextlib.contextmanager
+def _output_forgiven() -> Iterator[None]:
+    # Textual draws on standard error, which may be redirected while standard output is not.
+    streams = {name: getattr(sys, name) for name in ("__stdout__", "__stderr__")}
+    for name in streams:
+        setattr(sys, name, _Forgiving(streams["__stdout__"]))
+    try:
+        yield
+    finally:
+        for name, stream in streams.items():
+            setattr(sys, name, stream)
