@@ -3,8 +3,9 @@
 from collections.abc import Callable
 
 from casino_p2p.rules import Position, explain
+from casino_p2p.rules.cards import restyle
 from casino_p2p.ui.known import Known
-from casino_p2p.ui.wording import Wording, counted, restyle
+from casino_p2p.ui.wording import Wording, counted
 
 MOVE_HELP = (
     "A move names your card first, then what it touches on the table:",

@@ -95,7 +95,7 @@ class Dialogue:
         if self._look.hands_off or word in LOBBY_WORDS or (self._face.human and not word):
             return True
         if word in (*ANSWERS, *_QUITS, "say", "adjourn", "resign"):
-            return not (ahead and (known.started or self._starting))
+            return self._awaiting_another or not (ahead and (known.started or self._starting))
         return False
 
     def needs_input(self) -> bool:
@@ -103,10 +103,10 @@ class Dialogue:
         known = self._known
         if known.stopped:
             return self._look.stays and not self._offering
-        if self._look.hands_off:
-            return False
         if self.my_turn or self._quitting:
             return True
+        if self._look.hands_off:
+            return False
         if known.lobby:
             return known.hosting and known.lobby.wanted is None and not self._starting
         # Do not sit out a long wait for a game that we could not finish.

@@ -43,7 +43,7 @@ def _is_loopback(address: str) -> bool:
 
 
 def rules_line(rules: Rules) -> str:
-    goal = "" if rules.game == "bundles" else f" First to {rules.target} points."
+    goal = "" if rules.game == "bundles" else f" First to {rules.target} wins."
     return f"Rules: {rules.summary()}.{goal} Type rules to read them."
 
 

@@ -6,7 +6,6 @@ from casino_p2p import events
 from casino_p2p.rules import BadRules, Rules
 
 LOBBY_WORDS = ("start", "rules", "house", "players", "bot", "remove")
-LEVELS = ("easy", "normal", "hard")
 
 
 class BadCommand(ValueError):
@@ -23,7 +22,7 @@ def lobby_command(
             raise BadCommand("Type players and then 2, 3, 4 or any.")
         return events.SetPlayers(int(rest) if rest.isdigit() else None)
     if word == "bot":
-        if rest.lower() not in ("", *LEVELS):
+        if rest.lower() not in ("", "easy", "normal", "hard"):
             raise BadCommand("Type bot and then easy, normal or hard.")
         return events.AddBot(rest.lower() or "normal")
     if word == "remove":

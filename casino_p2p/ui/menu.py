@@ -6,7 +6,6 @@ from itertools import chain, islice
 
 from casino_p2p.rules import AmbiguousMove, Card, IllegalMove, Move, MoveError, UnreadableMove, View
 from casino_p2p.rules.words import Rank, read_items, split_words
-from casino_p2p.ui.wording import restyle
 
 PAGE = 20
 
@@ -38,7 +37,7 @@ class Menu:
 
     def explain(self, error: MoveError) -> list[str]:
         """Why a line played nothing, in one of three ways. Candidates become the list."""
-        reason = restyle(str(error), self._style)
+        reason = error.text(self._style)
         if isinstance(error, IllegalMove):
             return [f"Not allowed: {reason}"]
         if not isinstance(error, AmbiguousMove):

@@ -2,11 +2,12 @@
 
 from casino_p2p import events
 from casino_p2p.rules import Position, Turn, View
+from casino_p2p.rules.cards import restyle
 from casino_p2p.ui.answers import seating, wording
 from casino_p2p.ui.known import Known
 from casino_p2p.ui.lobby_news import invitation, lobby_news, rules_line
 from casino_p2p.ui.look import Look
-from casino_p2p.ui.wording import Wording, counted, listed, restyle
+from casino_p2p.ui.wording import Wording, counted, listed
 
 # On resuming, these are summed up. The rest are rare, and matter however old they are.
 _PLAY = (events.Shuffled, events.Round, events.Drew, events.Moved, events.DealEnded, events.Said)
@@ -146,7 +147,8 @@ class Narrator:
             case events.Notice():
                 return [event.text]
             case events.Said():
-                return [f'{words.does(event.seat, "say")}: "{event.text}"']
+                # Indented, and so is what wraps: no part of it can pass for a line of ours.
+                return [f'    {words.does(event.seat, "say")}: "{event.text}"']
             case events.Waiting():
                 return self._waiting(event)
             case events.LinkChanged(up=True) if event.seat in self._down:

@@ -4,13 +4,13 @@ import trio
 
 from casino_p2p import events
 from casino_p2p.rules import Move, MoveError
+from casino_p2p.rules.cards import restyle
 from casino_p2p.ui.console import Output
 from casino_p2p.ui.known import Known
 from casino_p2p.ui.look import Look
 from casino_p2p.ui.menu import Menu
 from casino_p2p.ui.narrator import Narrator
 from casino_p2p.ui.sitting import run_face
-from casino_p2p.ui.wording import restyle
 
 __all__ = ["run"]
 

@@ -1,18 +1,9 @@
 """Cards, moves and scores as sentences. It knows no face, so replay and review share it."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from casino_p2p.rules import DECK, Card, DealResult, Move, Pile, Position, Rules, cards_text
-
-_BY_LETTERS = {card.text(): card for card in DECK}
-_CARD = re.compile(r"\b(?:10|[2-9AJQK])[SHDC]\b")
-
-
-def restyle(text: str, style: str) -> str:
-    """A sentence from the rules or the bots, with its cards written in `style`."""
-    return _CARD.sub(lambda found: _BY_LETTERS[found[0]].text(style), text)
+from casino_p2p.rules import Card, DealResult, Move, Pile, Position, Rules, cards_text
 
 
 def listed(items: Iterable[str]) -> str:
@@ -110,8 +101,8 @@ class Wording:
         lines = [f"End of deal {result.deal}."]
         if result.leftovers:
             taker = result.leftovers_to
-            to = "nobody" if taker is None else f"{self.name(taker)}, who took last"
-            lines.append(f"Left on the table: {self.cards(result.leftovers)}. That goes to {to}.")
+            to = "nobody" if taker is None else f"{self.name(taker)}, the last to take"
+            lines.append(f"The rest of the table goes to {to}: {self.cards(result.leftovers)}")
         if rules.game != "bundles":
             for line in result.lines:
                 won = listed(

@@ -1,0 +1,93 @@
+"""Running a face in a test, with its lines piped in or typed at chosen moments."""
+
+import io
+import json
+import sys
+
+import trio
+import trio.testing
+
+from casino_p2p import events
+from casino_p2p.rules import Rules, View
+from casino_p2p.ui import json_face, plain
+from casino_p2p.ui.console import Output
+from casino_p2p.ui.known import Known
+from casino_p2p.ui.look import Look
+from casino_p2p.ui.sitting import Sitting
+from tests.ui.fake_table import FakeTable
+
+LETTERS = Look(cards="letters")
+PLAYERS = tuple(events.Player(name, False, seat) for seat, name in enumerate(["Ann", "Bob", "Cat"]))
+
+
+def started(players=PLAYERS[:2], seat=0, hints=False, follows=None):
+    return events.Started(seat, players, Rules(), "ab" * 32, hints, (0,) * len(players), follows)
+
+
+def lobby(players=PLAYERS[:1], seat=0, wanted=None):
+    return events.Lobby(seat, players, Rules(), wanted, False, False)
+
+
+def my_turn(hand, table):
+    view = View.imagine(Rules(), hand, table)
+    return [events.Round(view.position, True, view.hand), events.MyTurn(view)]
+
+
+class Streams:
+    """Stands in for standard input and output."""
+
+    def __init__(self, data=b"", encoding="utf-8"):
+        self._in = io.TextIOWrapper(io.BytesIO(data), encoding)
+        self._out = io.TextIOWrapper(io.BytesIO(), encoding)
+
+    def __enter__(self):
+        self._saved = sys.stdin, sys.stdout
+        sys.stdin, sys.stdout = self._in, self._out
+        return self
+
+    def __exit__(self, *_):
+        sys.stdin, sys.stdout = self._saved
+
+    @property
+    def text(self):
+        return self._out.buffer.getvalue().decode(self._out.encoding)
+
+
+def piped(face, table, lines, look=LETTERS, encoding="utf-8"):
+    """The ending and the output of a whole run of `face`."""
+    data = lines if isinstance(lines, bytes) else "".join(f"{x}\n" for x in lines).encode()
+    with Streams(data, encoding) as streams:
+        ending = face.run(table, look)
+    return ending, streams.text
+
+
+def sit(script, typed=(), *, as_json=False, terminal=True, bell=False, look=LETTERS):
+    """The commands asked and the output. `typed` holds lines, pauses, and None for the end."""
+    table, known = FakeTable(script, stays=True), Known()
+    with Streams() as streams:
+        output = Output()
+    output.terminal = bell
+    face = (json_face.JsonFace if as_json else plain.PlainFace)(known, look, output)
+
+    async def main():
+        sitting = Sitting(table, known, face, look, terminal)
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(sitting.run, sitting.tell, [])
+            for item in typed:
+                if isinstance(item, int):
+                    await trio.sleep(item)
+                else:
+                    sitting.put(item)
+            await trio.sleep(10_000)
+            nursery.cancel_scope.cancel()
+
+    trio.run(main, clock=trio.testing.MockClock(autojump_threshold=0))
+    return table.asked, objects(streams.text) if as_json else streams.text
+
+
+def objects(text):
+    return [json.loads(line) for line in text.splitlines()]
+
+
+def plays(asked):
+    return [str(command.move) for command in asked if isinstance(command, events.Play)]

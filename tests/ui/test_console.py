@@ -1,0 +1,91 @@
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from casino_p2p.ui import console
+from casino_p2p.ui.console import MAX_LINE_BYTES, TOO_LONG, LineSplitter, input_lines
+from tests.ui.faces import Streams
+
+posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and descriptors")
+DATA = "\ufefftake 9♥\t5♠\r\n\r\n  trail KD  \nlast".encode()
+LINES = ["take 9♥ 5♠", "", "trail KD", "last"]
+
+
+@pytest.mark.parametrize("size", [1, 3, 1000])
+def test_lines_are_the_same_however_the_bytes_arrive(size):
+    splitter = LineSplitter()
+    chunks = [DATA[at : at + size] for at in range(0, len(DATA), size)]
+    assert [line for chunk in [*chunks, b""] for line in splitter.feed(chunk)] == LINES
+
+
+def test_utf16_and_undecodable_input_is_read():
+    with Streams(DATA.decode()[1:].encode("utf-16")):
+        assert list(input_lines()) == LINES
+    with Streams(b"say \xff\x1b[2J\0\n"):
+        assert list(input_lines()) == ["say \ufffd?[2J?"]
+    with Streams("say é\n".encode("cp1252"), "cp1252"):
+        assert list(input_lines()) == ["say é"]
+
+
+def test_no_part_of_an_overlong_line_is_kept():
+    splitter = LineSplitter()
+    assert splitter.feed(b"trail KD") == []
+    for _ in range(100):
+        assert splitter.feed(b" " * 4096) == []
+    assert len(splitter._partial) <= MAX_LINE_BYTES + 1
+    assert splitter.feed(b"\nhand\n") == [TOO_LONG, "hand"]
+
+
+def test_output_that_nobody_reads_is_given_up(monkeypatch):
+    monkeypatch.setattr(console, "MAX_UNREAD", 200_000)
+    unread, end = os.pipe()
+    with open(end, "w") as stream:
+        monkeypatch.setattr(sys, "stdout", stream)
+        output = console.BackgroundOutput()
+        for _ in range(1000):
+            output.write("x" * 1000)
+        assert output.closed
+        assert output.backlog < 210_000
+        os.close(unread)
+        output.finish(patient=True)
+
+
+def launch(face, **streams):
+    command = [sys.executable, "-m", "tests.ui.fake_table", face]
+    pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE) | streams
+    return subprocess.Popen(command, cwd=Path(__file__).parents[2], **pipes)
+
+
+@posix
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
+def test_a_signal_leaves_while_input_is_still_open(name):
+    def heed_hangups():
+        signal.signal(signal.SIGHUP, signal.SIG_DFL)
+
+    with launch("json", preexec_fn=heed_hangups) as process:
+        assert any(b'"turn"' in line for line in process.stdout)
+        process.send_signal(getattr(signal, name))
+        assert process.wait(30) == 3
+        assert process.stderr.read() == b"Left.\n"
+
+
+@posix
+def test_a_broken_pipe_leaves_without_a_traceback():
+    gone, end = os.pipe()
+    os.close(gone)
+    with launch("plain", stdout=end) as process:
+        os.close(end)
+        assert process.wait(30) == 3
+        assert process.stderr.read() == b""
+
+
+@posix
+def test_a_closed_standard_input_is_the_end_of_input():
+    with launch("plain", stdin=None, preexec_fn=lambda: os.close(0)) as process:
+        out, errors = process.communicate(timeout=30)
+    assert (process.returncode, errors) == (3, b"")
+    assert out.endswith(b"Left.\n")

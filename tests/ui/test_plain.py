@@ -1,0 +1,183 @@
+import re
+from dataclasses import replace
+
+import pytest
+
+from casino_p2p import events
+from casino_p2p.rules import DECK, Rules, View, cards_text
+from casino_p2p.ui import plain
+from casino_p2p.ui.look import Look
+from tests.ui.faces import PLAYERS, lobby, my_turn, piped, plays, sit, started
+from tests.ui.fake_table import FakeTable, game_events, my_moves
+
+ROUND, TURN = my_turn("7H 9S KD 3C", "7C 2D 5S 4H [8: 6S 2H]")
+GAME = [started(), ROUND, TURN]
+MOVES = [str(move) for move in TURN.view.legal_moves()]
+RULESETS = [
+    (Rules(target=1), 3),
+    (Rules.preset("royal").with_house(["target=1", "teams=on", "sweeps=on"]), 4),
+    (Rules(target=1, draw=True), 2),
+    (Rules(game="bundles", majority="most"), 2),
+]
+
+
+def test_a_turn_shows_the_table_with_each_builds_value_and_owner():
+    _, text = sit(GAME)
+    assert "Table: 7C 2D 5S 4H [Bob's build of 8: 6S 2H]\nYour hand: 3C 7H 9S KD\nYour move" in text
+
+
+def test_a_bare_number_never_plays():
+    asked, text = sit(GAME, [1, "7", "#7", "moves", "7", "#0", "#99", "#x"])
+    assert asked == []
+    assert "No list has been shown this turn" in text
+    assert f"#7 {MOVES[6]}" in text
+    assert "A bare number plays nothing" in text
+    assert plays(sit(GAME, [1, "moves", "7", "#7"])[0]) == [MOVES[6]]
+
+
+def test_a_number_means_the_list_last_shown_this_turn():
+    assert plays(sit(GAME, [1, "moves", "moves k", "#1"])[0]) == ["trail KD"]
+    asked, text = sit(game_events(me=0), [1, "moves", "#1", 1, "#1"])
+    assert len(plays(asked)) == 1
+    assert "No list has been shown this turn" in text
+
+
+def test_unreadable_ambiguous_and_illegal_are_three_answers():
+    asked, text = sit(GAME, [1, "tkae 7", "take KD 7C", "take 9S", "#2"])
+    unreadable, illegal, ambiguous, _, second, _ = text.splitlines()[-7:-1]
+    assert unreadable.startswith("Not understood: ")
+    assert illegal.startswith("Not allowed: ")
+    assert ambiguous.startswith("Which one? ")
+    assert [f"  #2 {move}" for move in plays(asked)] == [second]
+
+
+def test_a_crowded_table_is_listed_a_page_at_a_time(monkeypatch):
+    table = cards_text(card for card in DECK[:36])
+    drawn = []
+    listing = View.legal_moves
+
+    def counting(view, card=None):
+        return (drawn.append(move) or move for move in listing(view, card))
+
+    monkeypatch.setattr(View, "legal_moves", counting)
+    asked, text = sit([started(), *my_turn("10H 10S", table)], [1, "moves", "more", "#40"])
+    assert len(drawn) == 41
+    assert plays(asked) == [str(drawn[39])]
+    assert "#41" not in text
+
+
+@pytest.mark.parametrize(("rules", "seats"), RULESETS)
+def test_words_never_abbreviate_a_card(rules, seats):
+    asking = ["help", "rules", "hand", "table", "score", "last", "who", "moves", "take", "t 9 9 9"]
+    moves = my_moves(rules=rules, seats=seats)
+    lines = [*asking, *moves[:9], *asking, *moves[9:]]
+    table = FakeTable(game_events(rules, seats, me=0))
+    ending, text = piped(plain, table, lines, Look(cards="words"))
+    assert ending.outcome == "finished"
+    assert " of diamonds" in text
+    assert not re.search(r"\b(10|[2-9AJQK])[SHDC]\b|[♠♥♦♣\x1b\r]", text)
+
+
+def test_the_score_goes_by_line_item():
+    _, text = piped(plain, FakeTable(game_events(me=0)), my_moves())
+    assert text.endswith(
+        "  Cards: 3 points to Bob (you 22, Bob 30)\n"
+        "  Spades: 1 point to Bob (you 5, Bob 8)\n"
+        "  Big Casino: 2 points to Bob\n"
+        "  Little Casino: 1 point to you\n"
+        "  Aces: 2 points to you and 2 points to Bob\n"
+        "  This deal: you 3, Bob 8\n"
+        "Score: you 3, Bob 8. Playing to 1.\n\n"
+        "Bob wins the game. Final score: you 3, Bob 8.\n"
+    )
+    assert text.count("Last!") == 1
+
+
+def test_every_sweep_is_announced_and_nothing_else():
+    sweeps = 0
+    for seed in range(8):
+        told = list(game_events(Rules(sweeps=True, target=1), seed=seed))
+        results = [event.result for event in told if isinstance(event, events.DealEnded)]
+        expected = sum(sum(result.lines[-1].counts) for result in results)
+        assert sit(told)[1].count("A sweep!") == expected
+        sweeps += expected
+    assert sweeps
+
+
+def test_hints_are_given_only_where_allowed():
+    assert "Hints are off" in sit(GAME, [1, "hint"])[1]
+    _, text = piped(plain, FakeTable([started(hints=True), ROUND, TURN]), ["hint"])
+    assert re.search(r"Hint: (.+?)\. \w", text)[1] in MOVES
+
+
+def test_escape_codes_and_markup_show_as_text():
+    nasty = "\x1b[2J\x9b[b]x[/b]\u202e\r\a"
+    players = (PLAYERS[0], events.Player(nasty, False, 1))
+    script = [lobby(players), started(players), ROUND, events.Said(1, nasty), TURN]
+    _, text = sit(script, [1, "who", "score"])
+    assert '?[2J?[b]x[/b]??? says: "?[2J?[b]x[/b]???"' in text
+    assert text.replace("\n", "").isprintable()
+
+
+def test_characters_that_the_encoding_lacks_do_not_crash():
+    players = (PLAYERS[0], events.Player("李", False, 1))
+    _, text = piped(plain, FakeTable([started(players), ROUND, TURN]), [], Look(), "ascii")
+    assert "?'s build of 8: 6? 2?" in text
+
+
+def test_the_invitation():
+    addresses = (("192.168.1.5", "this network"), ("fd7a::1", "VPN"))
+    _, text = sit([events.Listening(21053, addresses, "K7QM-2XD9")])
+    assert "casino join 192.168.1.5:21053 --code K7QM-2XD9" in text
+    assert 'casino join "[fd7a::1]:21053" --code K7QM-2XD9' in text
+    assert text.index("this network") < text.index("VPN") < text.index("firewall")
+    _, text = sit([events.Listening(21052, (("127.0.0.1", "this machine"),), resumed=True)])
+    assert "casino resume --peer 127.0.0.1 " in text
+    assert "firewall" not in text
+
+
+def test_the_lobby_shows_rules_advice_and_machines():
+    players = (*PLAYERS[:2], events.Player("Robo", True, 1), events.Player("Dan", False, 0))
+    _, text = sit([lobby(players[:2], seat=1), lobby(players, seat=1), lobby(players, seat=1)])
+    assert text.count("Rules: classic.") == text.count(Rules().advice(4)) == 1
+    assert "Robo (a bot, on your machine)" in text
+    assert "Dan (shares Ann's machine)" in text
+
+
+def test_a_long_wait_is_mentioned_ever_more_rarely():
+    waits = [events.Waiting(1, seconds, False) for seconds in range(10, 3600, 10)]
+    _, text = sit([started(), *waits])
+    assert re.findall(r"Waiting for Bob, who cannot be reached: (.*) so far", text) == [
+        *("10 seconds", "30 seconds", "90 seconds", "4 minutes", "13 minutes", "40 minutes")
+    ]
+
+
+def test_who_left_and_which_deal_was_void():
+    following = started(follows=events.Followed("ab" * 32, ("Cat",), 1))
+    offer = events.Offered(1, (2,), bots=False)
+    _, text = sit([started(PLAYERS), ROUND, events.Left(2, resigned=True), offer, following])
+    assert "Cat resigns. Deal 1 is void." in text
+    assert "Bob wants to carry on without Cat. To agree, type carry on." in text
+    assert "without Cat. Deal 1 of that game is void." in text
+
+
+def test_a_cheat_gets_an_account_and_the_evidence():
+    cheated = events.Cheated(1, "move.card", "played a card it was not dealt", "/some/evidence")
+    _, text = sit([started(), cheated])
+    assert "Bob played a card it was not dealt (rule move.card)." in text
+    assert "The evidence is in /some/evidence\n" in text
+
+
+@pytest.mark.parametrize(("wait", "bell", "rings"), [(1, True, 0), (9, True, 1), (9, False, 0)])
+def test_the_bell_rings_only_after_a_wait(wait, bell, rings):
+    _, text = sit([started(), ROUND, wait, TURN], bell=True, look=Look(bell=bell))
+    assert text.count("\a") == rings
+
+
+def test_a_resumed_game_is_summed_up_even_if_nothing_follows():
+    told = [e for e in game_events(Rules(), me=0) if not isinstance(e, events.MyTurn)]
+    script = told[:2] + [replace(event, past=True) for event in told[2:70]]
+    _, text = sit(script)
+    assert "The game is in deal 2.\nScore: you 3, Bob 8." in text
+    assert "Table: " in text
+    assert len(text.splitlines()) < 18

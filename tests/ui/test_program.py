@@ -1,0 +1,93 @@
+import math
+import os
+import shlex
+import sys
+from pathlib import Path
+
+import pytest
+import trio
+
+from casino_p2p import events
+from casino_p2p.rules import Rules
+from casino_p2p.ui import program
+from casino_p2p.ui.program import Program
+from tests.ui.faces import my_turn, objects, plays, started
+from tests.ui.fake_table import FakeTable, game_events
+
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="commands are quoted for POSIX")
+EXAMPLE = Path(__file__).parents[2] / "examples/bot.py"
+ONE_TURN = [started(), *my_turn("7H KD", "7C")]
+
+
+def python(*arguments):
+    return shlex.join([sys.executable, "-I", "-S", *map(str, arguments)])
+
+
+async def seat(command, script):
+    """What the program asked for. Raises what it raised."""
+    table = FakeTable(script)
+    send, receive = trio.open_memory_channel(math.inf)
+
+    async def deal():
+        with send:
+            await table.run(send.send_nowait)
+
+    async with trio.open_nursery() as nursery:
+        nursery.start_soon(deal)
+        try:
+            with trio.fail_after(60):
+                await Program(command).run(receive, table.ask)
+            return table.asked
+        except events.TableError as error:
+            return error
+        finally:
+            nursery.cancel_scope.cancel()
+
+
+@pytest.mark.parametrize("rules", [Rules(target=1), Rules(game="bundles", majority="most")])
+async def test_the_example_plays_a_game(rules, capfd):
+    asked = await seat(python(EXAMPLE), game_events(rules, me=1))
+    assert len(asked) == len(plays(asked)) >= 24
+    assert capfd.readouterr() == ("", "")
+
+
+async def test_only_moves_are_obeyed_and_every_event_is_delivered(tmp_path):
+    log = tmp_path / "log"
+    code = f"print('resign\\ntake 7 7', flush=True); open({str(log)!r}, 'w').write(open(0).read())"
+    asked = await seat(python("-c", code), [*ONE_TURN, events.Notice("Bye.")])
+    assert plays(asked) == ["take 7H 7C"]
+    assert len(asked) == 1
+    told = [each["event"] for each in objects(log.read_text())]
+    assert told == ["started", "round", "turn", "refused", "turn", "notice"]
+
+
+@pytest.mark.parametrize(
+    ("command", "words"),
+    [
+        ("", "No bot program is named"),
+        ("/no/such/bot", "could not be started: No such file"),
+        ("bot 'unclosed", "could not be started: No closing quotation"),
+        (python("-c", "raise SystemExit(4)"), "exited with status 4 while its move was due"),
+        (python("-c", "print('hello\\n' * 99)"), "no legal move. The last was 'hello'"),
+        (python("-c", "print('x' * 1_070_000, end='')"), "writes without end"),
+    ],
+)
+async def test_a_program_that_cannot_play_is_a_clear_error(command, words):
+    error = await seat(command, ONE_TURN)
+    assert type(error) is events.TableError
+    assert words in str(error)
+
+
+async def test_one_that_never_reads_or_ends_is_ended(tmp_path, monkeypatch):
+    monkeypatch.setattr(program, "GRACE_SECONDS", 0.1)
+    pid = tmp_path / "pid"
+    code = (
+        f"import os, time; open({str(pid)!r}, 'w').write(str(os.getpid()));"
+        "print('trail KD', flush=True); time.sleep(600)"
+    )
+    script = [*ONE_TURN, *[events.Said(1, "x" * 500)] * 600]
+    assert plays(await seat(python("-c", code), script)) == ["trail KD"]
+    with pytest.raises(ProcessLookupError):
+        os.kill(int(pid.read_text()), 0)
+    monkeypatch.setattr(program, "MAX_UNREAD", 100_000)
+    assert "does not read" in str(await seat(python("-c", code), script))

@@ -1,0 +1,38 @@
+import re
+
+import pytest
+
+from casino_p2p.ui import tutorial
+from casino_p2p.ui.lessons import LESSONS
+from casino_p2p.ui.look import Look
+from tests.ui.faces import Streams
+
+
+def learn(lines, cards="letters"):
+    with Streams("\n".join(lines).encode()) as streams:
+        tutorial.run(Look(cards=cards))
+    return streams.text
+
+
+@pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.title)
+def test_a_lesson_has_one_right_move_and_some_wrong_ones(lesson):
+    passed = [lesson.judge(move)[0] for move in lesson.view.legal_moves()]
+    assert passed.count(True) == 1 < len(passed)
+
+
+def test_the_whole_tutorial_in_words():
+    text = learn(["help", *(lesson.solution.text("words") for lesson in LESSONS)], "words")
+    assert "That is the whole game." in text
+    assert not re.search(r"\b(10|[2-9AJQK])[SHDC]\b|[♠♥♦♣]", text)
+
+
+def test_a_wrong_move_keeps_the_lesson_open():
+    text = learn(["trail 3", "take 3 7", "pair", "hint", "hint"])
+    for answer in ("That is allowed", "Not allowed: ", "Not understood: ", "Type take QH QC"):
+        assert answer in text
+    assert "Lesson 2" not in text
+    assert text.endswith("Start it again with casino tutorial.\n")
+
+
+def test_the_list_and_skipping():
+    assert "Lesson 3 of" in learn(["moves", "#1", "skip"])
