@@ -119,6 +119,8 @@ class Moved(Event):
     move: Move
     position: Position
     hand: tuple[Card, ...] = ()
+    #: The played card's place in the deck, counted in dealing order.
+    slot: int | None = None
 
 
 @dataclass(frozen=True)
