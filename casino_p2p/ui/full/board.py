@@ -110,6 +110,9 @@ class Board:
         canvas, scene = self.canvas, self.scene
         cards = sorted(scene.open_hands.get(seat, scene.hand))
         held = max(scene.position.hand_sizes[seat] if scene.position else 0, len(cards))
+        if not canvas.palette.rich and not canvas.palette.outlined:
+            # The terminal's own background may be as white as the cards.
+            canvas.fill(region.shrink((0, 1, 0, 1)), "felt")
         step = size.width + 1
         left = region.x + (region.width - held * step + 1) // 2
         for index in range(held):

@@ -30,19 +30,20 @@ def draw_card(canvas: Canvas, x: int, y: int, size: Size, card: Card, ground: st
     rank, suit = label[:-1], label[-1]
     ink = canvas.palette.suits[card.suit]
     canvas.fill(region, ground)
+    if size == SMALL and canvas.palette.outlined:
+        canvas.put(x, y, f"│{label}│"[: size.width])
+        canvas.put(x, y + 1, "╰──╯")
+        return
     if size.height < MEDIUM.height:
         canvas.put(x, y, label, ink)
         if size == SMALL:
-            canvas.put(
-                x, y + 1, "─" * 4 if canvas.palette.outlined else suit.rjust(size.width), ink
-            )
+            canvas.put(region.right - 1, y + 1, suit, ink)
         return
     if canvas.palette.outlined:
         canvas.frame(region)
-        if size == MEDIUM:
-            canvas.put(x + 1, y + 1, label, "strong")
-            return
         canvas.put(x + 1, y + 1, label, "strong")
+        if size == MEDIUM:
+            return
         canvas.put(region.right - 1 - len(label), region.bottom - 2, label)
     else:
         inset = int(size == HUGE)

@@ -231,7 +231,7 @@ class Choosing(Page):
         canvas.centre(region, region.y, spaced(buttons))
 
     def draw_message(self, canvas: Canvas, region: Region, otherwise: Line = ()) -> None:
-        """Two rows, which grow upwards over the buttons if a sentence needs more."""
+        """Two rows, which grow upwards over the buttons if an answer needs more."""
         if self.editor:
             canvas.line(region.x, region.y, self.editor.line(region.width), region.right)
             hint = "Enter sends it, Esc goes back."
@@ -240,7 +240,7 @@ class Choosing(Page):
             canvas.put(region.x, region.y + 1, hint, "quiet", region.right)
             return
         line = self.note or self.guidance() or otherwise
-        extra = min(max(len(wrap(line, region.width)) - region.height, 0), 3)
+        extra = min(max(len(wrap(self.note, region.width)) - region.height, 0), 3)
         region = region.grow((extra, 0, 0, 0))
         if extra:
             canvas.fill(region, "screen")

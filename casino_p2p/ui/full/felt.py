@@ -186,7 +186,7 @@ class Felt:
         return "face", "new" if new else "", "on-felt"
 
 
-_SHORT = {"picked": "▲▲▲▲▲", "take": "tk", "build": "bld", "both": "t+b"}
+_SHORT = {"picked": "▲▲▲▲▲", "take": "tak", "build": "bld", "both": "t+b"}
 _LETTERS = {"picked": "◂", "take": "t", "build": "b", "both": "+"}
 
 

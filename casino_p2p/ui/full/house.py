@@ -14,7 +14,7 @@ T = TypeVar("T")
 LEVELS = ("easy", "normal", "hard")
 _ABOUT = {
     "classic": "The plain game: take, build or trail.",
-    "standard": "As most clubs play it: a build may hold several groups.",
+    "standard": "Builds may hold several groups, and the most cards score.",
     "royal": "Standard, and jack, queen and king count 11, 12 and 13.",
     "bundles": "For children: match cards, and steal each other's bundles.",
 }

@@ -32,8 +32,9 @@ class Plate:
         self.canvas.centre(region, region.y, _joined(first, [" ", " "]))
         self.canvas.centre(region, region.y + 1, _joined(second, [_DOT]))
 
-    def draw_line(self, region: Region, with_hand: bool = True) -> None:
-        parts = [self._name(12), self._hand() if with_hand else [], self._score(), self._roles()]
+    def draw_line(self, region: Region) -> None:
+        name = self._name(12)
+        parts = [[*name, " " * (9 - width_of(name))], self._hand(), self._score(), self._roles()]
         line = _joined([*parts, self._captured(), self._machine()], [" ", " "])
         self.canvas.line(region.x, region.y, line, region.right)
 

@@ -10,6 +10,7 @@ from itertools import islice
 from casino_p2p.rules import Card, IllegalMove, Move, Pile, View
 
 Group = tuple[Pile, ...]
+_LISTED = 200
 
 
 def is_legal(view: View, move: Move) -> bool:
@@ -24,11 +25,11 @@ def reach(view: View, card: Card) -> dict[Pile, set[str]]:
     """For each pile that `card` can touch, the kinds of move that do."""
     found: dict[Pile, set[str]] = {}
     # On most tables this is every move there is.
-    moves = list(islice(view.legal_moves(card), 200))
+    moves = list(islice(view.legal_moves(card), _LISTED))
     for move in moves:
         for pile in move.piles:
             found.setdefault(pile, set()).add(move.kind)
-    if len(moves) == 200:
+    if len(moves) == _LISTED:
         for pile in view.position.table:
             for kind, tries in (("take", _takes), ("build", _builds)):
                 if kind not in found.get(pile, ()) and any(

@@ -59,7 +59,7 @@ class _Grid:
     def __init__(self, scene: Scene, rules: Rules, width: int) -> None:
         self.style = "letters" if scene.style == "words" else scene.style
         self.sides = scene.words.sides(rules)
-        self.label = 18 if width > 55 else 10
+        self.label = 18 if width > 55 else 13
         self.column = min((width - self.label) // len(self.sides), 22)
 
     def row(self, label: str, cells: Sequence[Line], ink: str = "") -> Line:
@@ -95,7 +95,9 @@ def score_sheet(scene: Scene, rules: Rules, result: DealResult, width: int) -> l
         for item in result.lines:
             cells: list[Line] = []
             for seat, points in enumerate(item.points):
-                counted = item.counts if item.item in ("cards", "spades") else None
+                counted = (
+                    item.counts if item.item in ("cards", "spades") and grid.column > 7 else None
+                )
                 count: list[Piece] = [Text(f"({counted[seat]}) ", "quiet")] if counted else []
                 cells.append(
                     [*count, Text(f"+{points}", "good") if points else Text(" –", "quiet")]

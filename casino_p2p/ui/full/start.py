@@ -32,6 +32,7 @@ class StartPage(Form):
         self._lines: Callable[[], list[Line]] = self._menu
         self._tables: Listing | None = None
         self._looking = False
+        self._indent = 0
 
     def draw(self, canvas: Canvas) -> None:
         at_menu = self._lines == self._menu
@@ -39,6 +40,7 @@ class StartPage(Form):
         keys.append(Button("Quit", self.host.close, "Q", aside=True))
         draw_title(canvas, [Text("Casino", "strong")], keys)
         width = min(canvas.width - 3, 72)
+        self._indent = max(width - 40, 0) // 2
         lines = self._lines()
         if self.problem:
             lines = [[Text(self.problem, "bad")], [], *lines]
@@ -89,7 +91,7 @@ class StartPage(Form):
         for key, word, press, rest in items:
             ready = word != "Resume" or bool(self.saved)
             button = Button(pad(word, 8), press, key, word, ready)
-            lines += [[label(""), label(""), button, Text(f"  {rest}", "quiet")], []]
+            lines += [[" " * self._indent, button, Text(f"  {rest}", "quiet")], []]
         return lines[:-1]
 
     def _rename(self) -> None:

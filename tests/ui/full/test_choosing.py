@@ -1,0 +1,131 @@
+import pytest
+
+from casino_p2p import events
+from casino_p2p.rules import DECK
+from tests.ui.full.harness import at_table, turn
+
+
+def played(user):
+    return [str(command.move) for command in user.asked if isinstance(command, events.Play)]
+
+
+TABLE = "[6: 4H 2C] 5S 4D 9C KD"
+
+
+@pytest.mark.parametrize(
+    ("keys", "move"),
+    [
+        (["3", "tab", "enter"], "take 9H 4D 5S 9C"),
+        (["3", " ", "right", " ", "t"], "take 9H 4D 5S"),
+        (
+            ["right", "right", "enter", "left", "right", "right", "right", "enter", "enter"],
+            "take 9H 9C",
+        ),
+        (["1", "enter", "enter"], "build 9 3C 4H 2C"),
+        (["2", "enter", "b"], "build 9 4S 5S"),
+        (["4", "enter"], "trail QS"),
+        (["3", "r"], "trail 9H"),
+        (["3", "shift+tab", "enter"], "trail 9H"),
+        (["3", "enter", "escape", "1", "r"], "trail 3C"),
+        ([*"t 9 5+4d", "enter"], "take 9H 4D 5S"),
+        (["3", *"take 9h 9c", "enter"], "take 9H 9C"),
+        ([*"raise 9 3c [6]", "enter"], "build 9 3C 4H 2C"),
+        ([*":trail qx", "backspace", "s", "enter"], "trail QS"),
+        ([*"take 9h", "enter", "down", "up", "enter"], "take 9H 4D 5S 9C"),
+    ],
+)
+def test_a_move_by_keys(keys, move):
+    async def script(user):
+        await user.tell(*turn("3C 4S 9H QS", TABLE))
+        await user.press(*keys[:-1])
+        assert played(user) == []
+        await user.press(keys[-1])
+        assert played(user) == [move]
+
+    at_table(script)
+
+
+def test_a_picked_card_marks_what_it_can_do_and_builds_say_what_they_are():
+    async def script(user):
+        await user.tell(*turn("4S 8H", "[6: 5H AC] [7: 7D 7C] 4D KD", "standard"))
+        assert all(map(user.sees, ("Build 6", "raisable", "Build 7", "fixed", "Bob")))
+        await user.press("1")
+        rows = user.screen.splitlines()
+        (y,) = [y for y, row in enumerate(rows) if "both" in row]
+        assert any(row[rows[y].index("both") - 1 :].strip().startswith("4♦") for row in rows[:y])
+
+    at_table(script)
+
+
+@pytest.mark.parametrize(
+    ("clicks", "reason"),
+    [
+        (["card 9H", "pile KD", "take"], "K♦ has no value"),
+        (["card 3C", "pile 5S", "build"], "To build 8 you must have an eight"),
+        (["card 9H", "pile 9C", "build"], "To build 9 you must have a nine"),
+        (["card 9H", "pile 9C", "trail"], "touches nothing else"),
+        (["take"], "Pick a card from your hand first"),
+    ],
+)
+def test_an_illegal_try_says_why(clicks, reason):
+    async def script(user):
+        await user.tell(*turn("3C 4S 9H QS", TABLE, "standard"))
+        for name in clicks:
+            await user.click_on(name)
+        assert user.sees(reason), user.screen
+        assert played(user) == []
+
+    at_table(script)
+
+
+def test_two_values_of_build_are_never_guessed_between():
+    async def script(user):
+        await user.tell(*turn("2S 2H 4C", "2D", "standard"))
+        await user.press("1", " ", "b")
+        assert played(user) == []
+        await user.click("Build 4")
+        assert played(user) == ["build 4 2S 2D"]
+
+    at_table(script)
+
+
+def test_a_bundle_shows_its_top_and_size_and_is_stolen_with_all_that_matches():
+    async def script(user):
+        await user.tell(*turn("7S KH", "7D 3C [bundle: 7C]", "bundles"))
+        position = user.page.scene.position
+        assert user.sees(f"Bundle of {len(position.captured[1])} under 7♣")
+        await user.press("1", "enter")
+        assert played(user) == ["take 7S 7D 7C"]
+
+    at_table(script)
+
+
+def test_thirty_six_loose_cards_are_all_within_reach_at_80_by_24():
+    loose = [card for card in DECK[:40] if str(card) not in ("8H", "9D", "10S", "10D")]
+
+    async def script(user):
+        await user.tell(*turn("8H 9D 10S 10D", " ".join(map(str, loose)), "standard", 4))
+        assert all(user.sees(card.text("symbols")) for card in loose)
+        await user.press("3", "tab", "tab", "escape")
+        for name in ("card 10S", "pile AS", "pile 9C", "take"):
+            await user.click_on(name)
+        assert played(user) == ["take 10S AS 9C"]
+
+    at_table(script)
+
+
+@pytest.mark.parametrize("allowed", [True, False])
+def test_a_hint_only_where_the_table_allows_it(allowed):
+    async def script(user):
+        await user.tell(*turn("10C 3H", "10D AH 9S KD"))
+        user.page.scene.hints = allowed
+        await user.press("h")
+        if allowed:
+            await user.until_seen("Hint: take 10♣")
+            assert played(user) == []
+            await user.press("enter")
+            assert played(user) == ["take 10C AH 9S 10D"]
+        else:
+            assert not user.sees("Hint") and not user.sees("Thinking")
+
+    at_table(script)

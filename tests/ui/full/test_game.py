@@ -1,0 +1,194 @@
+from dataclasses import replace
+
+import pytest
+
+from casino_p2p import events
+from casino_p2p.rules import Rules
+from casino_p2p.ui.full import game as game_module
+from casino_p2p.ui.look import Look
+from tests.ui.full.harness import at_table, game, players, started, turn
+
+STAYS = Look(stays=True)
+
+
+def first(kind, told):
+    return next(event for event in told if isinstance(event, kind))
+
+
+def test_the_score_sheet_holds_the_next_deal_until_it_is_read():
+    told = game(Rules(), 2)
+    result = first(events.DealEnded, told).result
+
+    async def script(user):
+        await user.tell(*told, events.Shuffled(2, 1))
+        assert user.sees("Big Casino 10♦")
+        assert user.sees("Score, of 21 {} {}".format(*result.scores))
+        assert user.sees("Next deck shuffled by Bob · 48 moves, all checked")
+        await user.press("enter")
+        assert user.sees("Deal 2")
+
+    at_table(script)
+
+
+def test_the_key_that_skips_a_burst_does_not_also_dismiss_the_sheet():
+    async def script(user):
+        await user.tell(*game(Rules(), 2))
+        assert not user.sees("Big Casino")
+        await user.press("enter")
+        assert user.sees("Big Casino") and user.sees("Deal 1 · scored")
+
+    at_table(script, pause=1000)
+
+
+@pytest.mark.parametrize(
+    ("house", "seats", "seat"),
+    [("teams=on", 4, 1), ("draw=on", 3, 2), ("royal=on", 2, None), ("game=bundles", 4, 0)],
+)
+def test_every_step_of_a_game_can_be_drawn(house, seats, seat):
+    rules = Rules().with_house([house] if "bundles" in house else [house, "target=1", "sweeps=on"])
+
+    async def script(user):
+        lasts = 0
+        for event in game(rules, seats, seat=seat):
+            await user.tell(event)
+            lasts += user.sees("LAST")
+            if user.sees("Next deal"):
+                await user.press("enter")
+        assert lasts
+        assert user.sees("win!") or user.sees("wins!") or user.sees("The game goes to")
+
+    at_table(script)
+
+
+def test_a_resumed_game_opens_where_it_stood():
+    told = game(Rules(), 2, past=True)[:70]
+
+    async def script(user):
+        await user.tell(*told)
+        assert user.sees("Deal 2") and not user.sees("Big Casino")
+        assert all(user.sees(card.text("symbols")) for card in told[-1].hand)
+        await user.press("s")
+        assert user.sees("Deal 1 {} {}".format(*first(events.DealEnded, told).result.points))
+
+    at_table(script, pause=1000)
+
+
+def test_rematch_is_offered_and_the_new_game_clears_the_sheet():
+    async def script(user):
+        await user.tell(*game(Rules(target=1), 2), events.Offered(1, (), False))
+        assert user.sees("Bob wants a rematch.")
+        await user.click("Rematch")
+        assert user.asked == [events.Rematch()]
+        await user.tell(started(Rules(), 2))
+        assert user.sees("Shuffling…") and not user.sees("Rematch")
+
+    at_table(script, STAYS)
+
+
+def test_waiting_for_a_seat_and_going_on_without_it():
+    async def script(user):
+        await user.tell(*game(Rules(), 3)[:2])
+        assert not user.sees("Go on")
+        await user.tell(events.LinkChanged(1, False), events.Waiting(1, 40, False))
+        assert user.sees("Waiting for Bob, who cannot be reached: 40 s.") and user.sees("link down")
+        await user.press("g")
+        assert user.sees("Going on voids deal 1")
+        await user.press("w", "b")
+        assert user.asked == [events.CarryOn(bots=False), events.CarryOn(bots=True)]
+        follows = events.Followed("ab", ("Bob",), 1)
+        await user.tell(replace(started(Rules(), 2), follows=follows))
+        assert user.sees("Going on without Bob; the old deal 1 is void.")
+
+    at_table(script, STAYS)
+
+
+def test_a_cheat_gets_a_plain_account_and_the_path():
+    async def script(user):
+        cheat = events.Cheated(1, "card.seen", "played a card twice", "/home/ann/proof.casino")
+        await user.tell(*turn("3C", "KD"), cheat)
+        assert user.sees("Bob played a card twice.") and user.sees(cheat.evidence)
+        assert user.sees("Deal 1 is void") and not user.sees("all checked")
+        await user.press("1", "r")
+        assert user.asked == []
+
+    at_table(script)
+
+
+def test_seats_say_whose_machine_they_are_on():
+    seats = (*players(2), events.Player("Robo", True, 1), events.Player("Kid", False, 0))
+
+    async def script(user):
+        await user.tell(replace(started(Rules(), 4), players=seats))
+        assert user.sees("Robo: bot on Bob's machine") and user.sees("Kid: shares your machine")
+
+    at_table(script, size=(120, 40))
+
+
+@pytest.mark.parametrize(("wait", "bell", "rings"), [(-1, True, 1), (-1, False, 0), (9e9, True, 0)])
+def test_the_bell_rings_only_after_a_wait(wait, bell, rings, monkeypatch):
+    monkeypatch.setattr(game_module, "_BELL_AFTER", wait)
+
+    async def script(user):
+        heard = []
+        user.app.bell = lambda: heard.append(1)
+        await user.tell(*turn("3C", "KD"))
+        assert len(heard) == rings
+
+    at_table(script, Look(bell=bell))
+
+
+def test_chat_keeps_its_line_while_the_turn_arrives():
+    async def script(user):
+        *before, my_turn = turn("3C", "KD")
+        await user.tell(*before)
+        await user.press(*"cgood ")
+        await user.tell(my_turn)
+        await user.type("try 1")
+        assert user.asked == [events.Say("good try 1")]
+
+    at_table(script)
+
+
+def test_help_has_the_keys_and_this_tables_rules():
+    async def script(user):
+        await user.tell(*turn("3C", "KD", "royal"))
+        await user.press("?")
+        assert user.sees("take, build or trail with what you picked") and user.sees("Casino: royal")
+        await user.press(*["pagedown"] * 12)
+        assert user.sees("Fair play")
+        await user.press("?")
+        assert not user.sees("Fair play")
+
+    at_table(script)
+
+
+def test_the_host_runs_the_lobby():
+    async def script(user):
+        listening = events.Listening(21052, (("192.168.1.5", "this network"),), "K7QM-2XD9")
+        await user.tell(listening, events.Lobby(0, players(3), Rules(), None, False, False))
+        assert user.sees("casino join 192.168.1.5 --code K7QM-2XD9")
+        assert user.sees("Try majority=most")
+        for text in ("hard", "Remove", ") royal", "at 4", "House rules"):
+            await user.click(text)
+        await user.click_on("sweeps")
+        await user.press("escape", "s")
+        assert user.asked == [
+            events.AddBot("hard"),
+            events.Remove(2),
+            events.SetRules(Rules.preset("royal")),
+            events.SetPlayers(4),
+            events.SetRules(Rules(sweeps=True)),
+            events.Start(),
+        ]
+
+    at_table(script)
+
+
+def test_a_guest_sees_the_rules_and_no_controls():
+    async def script(user):
+        await user.tell(events.Lobby(1, players(2), Rules(sweeps=True), None, False, False))
+        assert user.sees("classic, with sweeps=on") and user.sees("Waiting for Ann to start")
+        await user.press("s", "enter")
+        assert user.asked == []
+
+    at_table(script)

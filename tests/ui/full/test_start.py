@@ -1,0 +1,60 @@
+import pytest
+
+from casino_p2p.ui.full.start import StartPage
+from tests.ui.full.harness import use
+
+SAVED = [("ab12", "Ann 12, Bob 9"), ("cd34", "Ann 3, [b]Cleo 7")]
+ANN = ["--name", "Ann"]
+
+
+def start(tables=(), problem=None):
+    return StartPage(SAVED, lambda: list(tables), "Ann", problem)
+
+
+@pytest.mark.parametrize(
+    ("keys", "command"),
+    [
+        (["enter", "enter"], ["play", "--bot", "normal", "--rules", "classic", *ANN]),
+        (["down", "enter", "up", "right", "enter", "down", "enter"], ["host", "--private", *ANN]),
+        (["n", "ctrl+u", *"Quin", "enter", "h", "enter"], ["host", "--name", "Quin"]),
+        ([*"ja 10.0.0.5:99 ", "enter"], ["join", "10.0.0.5:99", *ANN]),
+        (
+            [*"jacasino join 10.0.0.5 --code K7QM-2XD9", "enter"],
+            ["join", "10.0.0.5", "--code", "K7QM-2XD9", *ANN],
+        ),
+        ([*"ja--help", "enter"], None),
+        (["r", "down", "enter"], ["resume", "cd34"]),
+        (["p", "escape", "l"], ["tutorial"]),
+        (["q"], None),
+    ],
+)
+def test_keys_choose_a_command_line(keys, command):
+    page = start()
+    use(page, lambda user: user.press(*keys))
+    assert page.command == command
+
+
+def test_teams_bring_three_bots():
+    async def script(user):
+        for text in ("Play", "easy", "standard", "House rules"):
+            await user.click(text)
+        await user.click_on("teams")
+        await user.click("Done")
+        await user.click("Deal the cards")
+
+    page = start()
+    use(page, script)
+    bots = ["--bot", "easy"] * 3
+    assert page.command == ["play", *bots, "--rules", "standard", "--house", "teams=on", *ANN]
+
+
+def test_a_table_is_joined_with_no_address_typed():
+    async def script(user):
+        assert user.sees("Nothing answered.")
+        await user.press("j")
+        await user.until_seen("[b]Bob's table")
+        await user.press("enter")
+
+    page = start([("10.0.0.5:21052", "[b]Bob's table")], "Nothing answered.")
+    use(page, script)
+    assert page.command == ["join", "10.0.0.5:21052", *ANN]

@@ -1,0 +1,127 @@
+"""Sizes, colours and encodings, and other people's text."""
+
+import pytest
+from rich.cells import cell_len
+from rich.color import ColorType
+
+from casino_p2p import events
+from casino_p2p.rules import DECK, Rules
+from casino_p2p.ui.look import Look
+from tests.ui.full.harness import at_table, game, players, turn
+
+TWENTY = DECK[:20]
+CROWD = " ".join(map(str, TWENTY)) + " [6: 6S 6D] [7 mine: 7H 7D]"
+
+
+def crowded(**more):
+    return turn("7C 9D 10S KH", CROWD, "standard", 4, **more)
+
+
+def shown(user):
+    """What Textual hands the terminal."""
+    return user.app.screen._compositor.render_strips()
+
+
+async def every_screen(user, names=("Ann", "Bob", "Cleo", "Dev")):
+    await user.tell(events.Listening(1, (("10.0.0.1", "VPN"),)))
+    await user.tell(events.Lobby(0, players(4, names), Rules(), None, False, False))
+    yield
+    await user.tell(*crowded(names=names), events.Shuffled(1, 1))
+    yield
+    for key in ("2", "tab", "?", "escape", "s", "escape", "l", "escape", "q", "escape", "c"):
+        await user.press(key)
+        yield
+    await user.press("escape")
+    told = game(Rules(target=1), 4)
+    await user.tell(crowded(names=names)[0], *told[1:])
+    yield
+
+
+@pytest.mark.parametrize("size", [(80, 24), (120, 40)])
+def test_four_seats_and_a_crowded_table_are_all_in_view(size):
+    async def script(user):
+        await user.tell(*crowded())
+        hand = ("7♣", "9♦", "10♠", "K♥")
+        for text in (*(card.text("symbols") for card in TWENTY), *hand, "Bob", "Cleo", "Dev"):
+            assert user.sees(text), user.screen
+        assert user.sees("dealer") and user.sees("yours")
+
+    at_table(script, size=size)
+
+
+def test_the_window_shrinks_and_grows_without_losing_the_move():
+    async def script(user):
+        await user.tell(*crowded())
+        await user.press("2", "tab")
+        before = user.screen
+        for size in ((200, 60), (112, 23), (76, 23), (60, 20), (44, 17), (43, 10), (3, 2), (0, 0)):
+            await user.resize(*size)
+            assert (user.app.canvas.width, user.app.canvas.height) == size
+            assert size[0] < 44 or user.sees("Take")
+        await user.press("enter")
+        await user.resize(80, 24)
+        assert user.screen == before and user.asked == []
+
+    at_table(script)
+
+
+@pytest.mark.parametrize("size", [(44, 17), (80, 24), (120, 40)])
+def test_ascii_means_ascii_on_every_screen(size):
+    async def script(user):
+        async for _ in every_screen(user, ("Zoë", "李雷", "Cleo", "Dev")):
+            assert user.screen.isascii(), user.screen
+        assert user.sees("??")
+
+    at_table(script, Look(cards="letters", ascii_only=True), size)
+
+
+@pytest.mark.parametrize(
+    ("environ", "kinds"),
+    [
+        ({"NO_COLOR": "1"}, {ColorType.DEFAULT}),
+        ({"TERM": "xterm"}, {ColorType.DEFAULT, ColorType.STANDARD}),
+        ({"COLORTERM": "truecolor"}, {ColorType.TRUECOLOR}),
+    ],
+)
+def test_only_the_colours_that_the_terminal_has(environ, kinds, monkeypatch):
+    for name in ("NO_COLOR", "COLORTERM", "TERM"):
+        monkeypatch.delenv(name, raising=False)
+    for name, value in environ.items():
+        monkeypatch.setenv(name, value)
+
+    async def script(user):
+        await user.tell(*crowded())
+        await user.until(lambda: "Your turn" in "".join(strip.text for strip in shown(user)))
+        styles = [segment.style for strip in shown(user) for segment in strip]
+        assert {c.type for style in styles for c in (style.color, style.bgcolor) if c} == kinds
+
+    at_table(script)
+
+
+def test_four_colours_are_four_colours(monkeypatch):
+    monkeypatch.delenv("NO_COLOR", raising=False)
+
+    async def script(user):
+        await user.tell(*turn("9S 9H 9D 9C", "KD"))
+        canvas = user.app.canvas
+        segments = [each for y in range(canvas.height) for each in canvas.strip(y)]
+        assert len({each.style.color for each in segments if each.text.startswith("9")}) == 4
+
+    at_table(script, Look(four_colour=True))
+
+
+def test_other_peoples_text_is_only_text():
+    names = ("Ann", "[/][@click=x]", "\x1b[31m\u202e", "李雷e\u0301" * 8)
+    chat = "[bold red]hi[/] $x :smile: \x1b]0;title\x07"
+
+    async def script(user):
+        async for _ in every_screen(user, names):
+            await user.tell(events.Said(1, chat), events.Notice(chat), events.Refused(chat))
+            assert all(map(str.isprintable, user.screen.replace("\xa0", " ").splitlines()))
+            canvas = user.app.canvas
+            assert {cell_len(canvas.strip(y).text) for y in range(canvas.height)} == {80}
+        await user.press("l")
+        line = "[/][@click=x]: [bold red]hi[/] $x :smile: ?]0;title?"
+        await user.until(lambda: any(line in strip.text for strip in shown(user)))
+
+    at_table(script)
