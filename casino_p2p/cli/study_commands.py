@@ -8,7 +8,8 @@ import sys
 from typing import TYPE_CHECKING
 
 import click
-from casino_p2p.cli.errors import Failure
+
+from casino_p2p.cli.errors import BAD_RECORD, BAD_USAGE, UNFINISHED, Failure
 from casino_p2p.cli.options import chosen_look, look_options
 
 if TYPE_CHECKING:
@@ -20,8 +21,8 @@ if TYPE_CHECKING:
 def tutorial(ui: str | None, cards: str | None) -> None:
     """Learn the game, one move at a time."""
     face, look = chosen_look(ui, cards)
-    if face == "json":
-        raise Failure("The tutorial is for people to read. Use --ui plain or --ui full.", 2)
+    if ui == "json":
+        raise Failure("The tutorial is for people to read. Use --ui plain or --ui full.", BAD_USAGE)
     if face == "full":
         from casino_p2p.ui.full import run_tutorial as run
     else:
@@ -74,11 +75,11 @@ def review(
     from casino_p2p.ui.console import Output, is_terminal
     from casino_p2p.ui.review_text import review_lines
 
-    face, look = chosen_look(ui, cards)
-    if face == "json" and ui:
-        raise Failure("A review is text only. For the moves as JSON, use casino replay.", 2)
+    _, look = chosen_look("plain", cards)
+    if ui == "json":
+        raise Failure("A review is text only. For the moves as JSON, use casino replay.", BAD_USAGE)
     if not 0 <= think <= 60:
-        raise Failure("--think is a number of seconds from 0 to 60.", 2)
+        raise Failure("--think is a number of seconds from 0 to 60.", BAD_USAGE)
     loaded = _load(game)
     name = _whose(loaded, seat)
     # A bar that redraws itself is noise to a screen reader.
@@ -92,19 +93,22 @@ def review(
 
 
 def _load(game: str | None) -> Replay:
-    from casino_p2p.history.saved import find_game
-
     from casino_p2p.events import Event
     from casino_p2p.history.replay import build_replay
+    from casino_p2p.history.saved import find_game
 
     saved = find_game(game)
     told: list[Event] = []
     verdict = saved.audit(told.append)
     if verdict.verdict == "corrupt":
-        raise Failure(f"That record is corrupt: {verdict.reason}. Try another copy of it.", 1)
+        raise Failure(
+            f"That record is corrupt: {verdict.reason}. Try another copy of it.", BAD_RECORD
+        )
     loaded = build_replay(told, saved.seat)
     if not loaded.steps:
-        raise Failure("That game stopped before any card was dealt, so it has nothing to show.", 3)
+        raise Failure(
+            "That game stopped before any card was dealt, so it has nothing to show.", UNFINISHED
+        )
     return loaded
 
 
@@ -117,7 +121,7 @@ def _whose(loaded: Replay, seat: str | None) -> str:
         return spellings[wanted]
     problem = "You had no seat in that game." if seat is None else "That game has no such seat."
     offers = ", ".join(f"--seat {number} for {name}" for number, name in enumerate(names))
-    raise Failure(f"{problem} Use {offers}.", 2)
+    raise Failure(f"{problem} Use {offers}.", BAD_USAGE)
 
 
 def _export(loaded: Replay, path: str, style: str) -> None:
@@ -131,11 +135,14 @@ def _export(loaded: Replay, path: str, style: str) -> None:
     shown = click.format_filename(path)
     try:
         if os.path.isfile(path) and _is_binary(path):
-            raise Failure(f"{shown} is not text, and may be a record. Name another file.", 2)
+            problem = f"{shown} is not text: it may be a record, and would be lost."
+            raise Failure(f"{problem} Name another file.", BAD_USAGE)
         with open(path, "w", encoding="utf-8") as file:
             file.write(text)
     except OSError as error:
-        raise Failure(f"Cannot write {shown}: {error.strerror}. Name another file.", 2) from error
+        raise Failure(
+            f"Cannot write {shown}: {error.strerror}. Name another file.", BAD_USAGE
+        ) from error
     Output().say(f"The game is written to {shown}.")
 
 

@@ -84,7 +84,7 @@ def _deal_steps(game: events.Started, deal: Sequence[events.Event]) -> Iterator[
                 if len(hands[event.seat]) == position.hand_sizes[event.seat]:
                     view = View(position, event.seat, hands[event.seat])
                 position = _after(position, event)
-                del unplayed[event.move.card]
+                unplayed.pop(event.move.card, None)
             case events.DealEnded(result=result):
                 position = replace(
                     position, table=(), captured=result.captured, scores=result.scores
@@ -95,15 +95,8 @@ def _deal_steps(game: events.Started, deal: Sequence[events.Event]) -> Iterator[
 
 def _played_cards(deal: Sequence[events.Event]) -> dict[Card, tuple[int, int]]:
     """Each card played in the deal, with its seat and its place in the deck."""
-    played = {}
-    latest = 0
-    for event in deal:
-        if isinstance(event, events.Round | events.Drew):
-            latest = 51 - event.position.stock
-        elif isinstance(event, events.Moved):
-            slot = getattr(event, "slot", None)
-            played[event.move.card] = (event.seat, latest if slot is None else slot)
-    return played
+    moves = (event for event in deal if isinstance(event, events.Moved))
+    return {each.move.card: (each.seat, each.slot) for each in moves if each.slot is not None}
 
 
 def _hands(unplayed: dict[Card, tuple[int, int]], position: Position) -> Hands:

@@ -43,7 +43,8 @@ def _help(known: Known, words: Wording) -> list[str]:
         lines.append("  who: the players, and the table number")
         lines.append("  rematch: play again, after the game")
         lines.append("  carry on, carry on with bots: go on without someone who has gone")
-    return [*lines, "  rules: how this game is played", "  say TEXT: chat", "  quit: leave"]
+        lines.append("  say TEXT: chat")
+    return [*lines, "  rules: how this game is played", "  quit: leave"]
 
 
 def _rules(known: Known, words: Wording) -> list[str]:

@@ -1,13 +1,11 @@
 """What the plain face says before the game."""
 
-import ipaddress
+import re
 
 from casino_p2p import events
 from casino_p2p.rules import Rules
 from casino_p2p.ui.answers import seating
 from casino_p2p.ui.known import Known
-
-DEFAULT_PORT = 21052
 
 
 def invitation(event: events.Listening) -> list[str]:
@@ -20,7 +18,9 @@ def invitation(event: events.Listening) -> list[str]:
         else f"Your table is open on port {event.port}. To sit down, the others type:"
     ]
     for address, kind in event.addresses:
-        lines.append(f"  {command} {_dialled(address, event.port)}{code}   ({kind})")
+        # Unquoted, a shell takes the brackets round an IPv6 address for a pattern.
+        typed = f'"{address}"' if "[" in address else address
+        lines.append(f"  {command} {typed}{code}   ({kind})")
     if code:
         lines.append(f"The table is private. Its code is {event.code}.")
     if not all(_is_loopback(address) for address, _ in event.addresses):
@@ -28,18 +28,8 @@ def invitation(event: events.Listening) -> list[str]:
     return lines
 
 
-def _dialled(address: str, port: int) -> str:
-    if port == DEFAULT_PORT:
-        return address
-    # Quoted, or the shell takes the brackets for a pattern.
-    return f'"[{address}]:{port}"' if ":" in address else f"{address}:{port}"
-
-
 def _is_loopback(address: str) -> bool:
-    try:
-        return ipaddress.ip_address(address).is_loopback
-    except ValueError:
-        return address == "localhost"
+    return re.fullmatch(r"(127(\.\d+){3}|localhost|\[::1\])(:\d+)?|::1", address) is not None
 
 
 def rules_line(rules: Rules) -> str:

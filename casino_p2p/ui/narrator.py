@@ -11,7 +11,6 @@ from casino_p2p.ui.wording import Wording, counted, listed
 
 # On resuming, these are summed up. The rest are rare, and matter however old they are.
 _PLAY = (events.Shuffled, events.Round, events.Drew, events.Moved, events.DealEnded, events.Said)
-_CARRY_ON = "carry on, or carry on with bots"
 
 
 class Narrator:
@@ -88,7 +87,9 @@ class Narrator:
                 return ["", *words.sheet(known.rules, event.result)]
             case events.GameEnded() if known.rules:
                 lines = ["", words.outcome(known.rules, event.scores, event.winners)]
-                if self._look.stays and known.seat is not None and not event.forfeit:
+                if event.forfeit:
+                    lines += self._what_now() if known.seat in event.winners else []
+                elif self._look.stays and known.seat is not None:
                     lines.append("Type rematch to play again, or quit.")
                 return lines
         return []
@@ -178,7 +179,12 @@ class Narrator:
         return lines
 
     def _ways_on(self) -> str:
-        return _CARRY_ON if len(self._known.players) > 2 else "carry on with bots"
+        return "carry on with bots" if self._two_sides else "carry on, or carry on with bots"
+
+    @property
+    def _two_sides(self) -> bool:
+        rules = self._known.rules
+        return rules is not None and len(self._words.sides(rules)) == 2
 
     def _void_deal(self) -> str:
         position = self._known.position
@@ -186,14 +192,17 @@ class Narrator:
 
     def _what_now(self) -> list[str]:
         stays = self._look.stays and self._known.seat is not None
-        return [f"Type {self._ways_on()} to play on from the last score, or quit."] if stays else []
+        return (
+            [f"To play on from the last score, type {self._ways_on()}. Or quit."] if stays else []
+        )
 
     def _left(self, event: events.Left) -> list[str]:
         known, words = self._known, self._words
         mine = event.seat == known.seat
         if event.resigned:
             line = f"{words.does(event.seat, 'resign')}. {self._void_deal()}"
-            return ["", line, *([] if mine else self._what_now())]
+            # With two sides, the other one's win is told next.
+            return ["", line, *([] if mine or self._two_sides else self._what_now())]
         if mine:
             return []
         self._down.add(event.seat)

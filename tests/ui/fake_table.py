@@ -7,7 +7,7 @@ import sys
 import trio
 
 from casino_p2p import events
-from casino_p2p.rules import Dealing, LocalGame, Over, Rules
+from casino_p2p.rules import Dealing, LocalGame, Over, Position, Rules
 from casino_p2p.ui import json_face, plain
 from casino_p2p.ui.look import Look
 
@@ -27,6 +27,15 @@ def game_events(rules=ONE_DEAL, seats=2, seed=1, me=None, choose=first_move, nam
     def hand():
         return () if me is None else tuple(game.hands[me])
 
+    slots = {}
+
+    def note_slots(dealing):
+        first = 52 - game.position.stock - len(dealing.order)
+        for seat, cards in enumerate(game.hands):
+            places = [first + at for at, to in enumerate(dealing.order) if to == seat]
+            slots.update(zip(reversed(cards), reversed(places), strict=False))
+
+    note_slots(Position.start(rules, seats).due)
     yield events.Started(me, players, rules, "ab" * 32, True, (0,) * seats, None)
     yield events.Seated(me, players, rules, "012345")
     yield events.Round(game.position, True, hand())
@@ -37,7 +46,9 @@ def game_events(rules=ONE_DEAL, seats=2, seed=1, me=None, choose=first_move, nam
         after = game.position.play(move)
         kept = tuple(card for card in hand() if card != move.card)
         game.play(move)
-        yield events.Moved(view.seat, move, after, kept)
+        yield events.Moved(view.seat, move, after, kept, slots[move.card])
+        if isinstance(after.due, Dealing):
+            note_slots(after.due)
         if after.result is not view.position.result:
             yield events.DealEnded(after.result)
         if isinstance(after.due, Dealing) and after.due.draw:

@@ -126,13 +126,13 @@ def test_characters_that_the_encoding_lacks_do_not_crash():
 
 
 def test_the_invitation():
-    addresses = (("192.168.1.5", "this network"), ("fd7a::1", "VPN"))
+    addresses = (("192.168.1.5:21053", "this network"), ("[fd7a::1]:21053", "VPN"))
     _, text = sit([events.Listening(21053, addresses, "K7QM-2XD9")])
     assert "casino join 192.168.1.5:21053 --code K7QM-2XD9" in text
     assert 'casino join "[fd7a::1]:21053" --code K7QM-2XD9' in text
     assert text.index("this network") < text.index("VPN") < text.index("firewall")
-    _, text = sit([events.Listening(21052, (("127.0.0.1", "this machine"),), resumed=True)])
-    assert "casino resume --peer 127.0.0.1 " in text
+    _, text = sit([events.Listening(4000, (("127.0.0.1:4000", "this machine"),), resumed=True)])
+    assert "casino resume --peer 127.0.0.1:4000 " in text
     assert "firewall" not in text
 
 
