@@ -1,0 +1,130 @@
+"""The three frames that open a link.
+
+listener: hello    the versions it speaks, a nonce, whether it wants a code
+dialler:  auth     a version, its role, its link key, a signature, its proof of the code
+listener: welcome  its own proof of the code (or goodbye, with the reason)
+"""
+
+import hmac
+from dataclasses import dataclass
+
+import trio
+
+from casino_p2p.net.addresses import Address
+from casino_p2p.net.errors import Broken, LinkError
+from casino_p2p.net.frames import Frame
+from casino_p2p.net.tcp import not_a_table
+from casino_p2p.net.transport import Connection, Network
+from casino_p2p.record.encoding import Malformed, array, blob, encode, flag, uint
+from casino_p2p.record.signing import VERSION, BadSignature, SigningKey, Tag, verify
+
+HANDSHAKE_SECONDS = 10
+DIAL_SECONDS = 8
+ROLES = ("seat", "watch")
+
+
+def _expect(frame: Frame, kind: str) -> Frame:
+    if frame[0] != kind or len(frame) < 2:
+        raise Malformed(f"expected {kind}")
+    return frame
+
+
+@dataclass(frozen=True)
+class Transcript:
+    """What both the signature and the proofs of the code cover."""
+
+    nonce: bytes
+    listener: bytes
+    dialler: bytes
+    role: str
+
+    def message(self) -> bytes:
+        return encode([self.nonce, self.listener, self.dialler, self.role])
+
+    def mac(self, secret: bytes, prover: str) -> bytes:
+        # Naming the prover keeps a listener from passing by an echo of the dialler's proof.
+        label = f"casino-p2p/1/code/{prover}\0".encode()
+        return hmac.digest(secret, label + self.message(), "sha256")
+
+
+@dataclass(frozen=True)
+class Greeting:
+    """A connection on which the listener has said hello, and we have said nothing."""
+
+    connection: Connection
+    nonce: bytes
+    private: bool
+
+
+async def knock(network: Network, address: Address) -> Greeting:
+    """Raises LinkError."""
+    with trio.move_on_after(DIAL_SECONDS):
+        connection = await network.dial(address)
+        try:
+            return _read_hello(connection, await connection.frames.receive(), address)
+        except BaseException as error:
+            await connection.frames.close()
+            if isinstance(error, Malformed | Broken):
+                raise not_a_table(address) from error
+            raise
+    message = (
+        f"No answer from {address} in {DIAL_SECONDS} seconds. Check the address; if it is right, a "
+        f"firewall is probably in the way. `casino doctor {address.short}` says more."
+    )
+    raise LinkError("silent", message)
+
+
+def _read_hello(connection: Connection, frame: Frame, address: Address) -> Greeting:
+    versions = [uint(version) for version in array(_expect(frame, "hello")[1], most=16)]
+    if VERSION not in versions:
+        message = (
+            f"The table at {address} speaks protocol version {max(versions, default=0)}, and this "
+            f"program speaks version {VERSION}. Upgrade casino on the side with the lower one."
+        )
+        raise LinkError("version", message)
+    _, _, nonce, private = array(frame, 4)
+    return Greeting(connection, blob(nonce, 32), flag(private))
+
+
+async def introduce(greeting: Greeting, key: SigningKey, role: str, secret: bytes | None) -> None:
+    """The dialler's side. `secret` is the stretched code, if we are to prove one."""
+    connection = greeting.connection
+    said = Transcript(greeting.nonce, connection.listener_key, key.public, role)
+    signature = key.sign(Tag.LINK, said.message())
+    proof = said.mac(secret, "dialler") if secret else b""
+    await connection.frames.send(["auth", VERSION, role, key.public, signature, proof])
+    try:
+        answer = blob(array(_expect(await connection.frames.receive(), "welcome"), 2)[1])
+    except Malformed as error:
+        raise Broken from error
+    if secret and not hmac.compare_digest(answer, said.mac(secret, "listener")):
+        message = "That table does not know your code, so it is not the one you were invited to."
+        raise LinkError("impostor", message)
+
+
+@dataclass(frozen=True)
+class Caller:
+    """A dialler that has proved its link key."""
+
+    said: Transcript
+    proof: bytes
+
+    def knows(self, secret: bytes) -> bool:
+        return hmac.compare_digest(self.proof, self.said.mac(secret, "dialler"))
+
+
+async def ask_who(connection: Connection, nonce: bytes, private: bool) -> Caller:
+    """The listener's side, up to its answer. Raises Malformed or LinkError."""
+    await connection.frames.send(["hello", [VERSION], nonce, int(private)])
+    frame = _expect(await connection.frames.receive(), "auth")
+    if uint(frame[1]) != VERSION:
+        raise LinkError("version", "The dialler speaks another protocol version.")
+    _, _, role, key, signature, proof = array(frame, 6)
+    if role not in ROLES:
+        raise Malformed("an unknown role")
+    said = Transcript(nonce, connection.listener_key, blob(key, 32), str(role))
+    try:
+        verify(said.dialler, Tag.LINK, said.message(), blob(signature, 64))
+    except BadSignature as error:
+        raise Malformed("a false signature") from error
+    return Caller(said, blob(proof, 0, 32))

@@ -1,0 +1,117 @@
+"""The real network."""
+
+import errno
+import socket
+from collections.abc import Iterator
+from contextlib import suppress
+
+import trio
+
+from casino_p2p.net import tls
+from casino_p2p.net.addresses import Address, literal, own_addresses
+from casino_p2p.net.errors import LinkError
+from casino_p2p.net.frames import FrameStream
+from casino_p2p.net.transport import Connection
+from casino_p2p.record.signing import SigningKey
+
+
+def not_a_table(address: Address) -> LinkError:
+    message = f"What answers at {address} is not a Casino table. Check the address and port."
+    return LinkError("not-casino", message)
+
+
+def _connection(stream: trio.SSLStream[trio.SocketStream], key: bytes, remote: str) -> Connection:
+    local = stream.transport_stream.socket.getsockname()[0]
+    return Connection(FrameStream(stream), key, str(literal(local)), str(literal(remote)))
+
+
+def _causes(error: BaseException) -> Iterator[BaseException]:
+    """trio tries each of a name's addresses, and wraps what they all said."""
+    yield error
+    nested = error.exceptions if isinstance(error, BaseExceptionGroup) else [error.__cause__]
+    for inner in filter(None, nested):
+        yield from _causes(inner)
+
+
+def _dial_error(address: Address, error: Exception) -> LinkError:
+    if isinstance(error, socket.gaierror | UnicodeError):
+        message = f"No machine called {address.host} was found. Check the name, or use its address."
+        return LinkError("no-name", message)
+    if any(isinstance(cause, ConnectionRefusedError) for cause in _causes(error)):
+        message = (
+            f"Nothing is listening at {address}: the connection was refused. Check that "
+            "`casino host` is running there, and copy the address from its screen."
+        )
+        return LinkError("refused", message)
+    message = f"There is no route to {address}. Check that you are on the host's network or VPN."
+    return LinkError("no-route", message)
+
+
+class TcpListener:
+    def __init__(self, server: socket.socket, host: str, key: SigningKey) -> None:
+        self.address = Address(host, server.getsockname()[1])
+        self._socket = trio.socket.from_stdlib_socket(server)
+        self._context = tls.listener_context(key)
+        self._key = key.public
+
+    def reachable_at(self) -> list[tuple[str, str]]:
+        return own_addresses(self.address.host)
+
+    async def accept(self) -> Connection:
+        while True:
+            try:
+                accepted, remote = await self._socket.accept()
+            except OSError:  # reset before we took it, or out of descriptors for now
+                await trio.sleep(0.05)
+                continue
+            with suppress(OSError):
+                stream = trio.SSLStream(
+                    trio.SocketStream(accepted), self._context, server_side=True
+                )
+                return _connection(stream, self._key, remote[0])
+            accepted.close()
+
+    def close(self) -> None:
+        self._socket.close()
+
+
+class TcpNetwork:
+    async def dial(self, address: Address) -> Connection:
+        try:
+            tcp = await trio.open_tcp_stream(address.host, address.port)
+        except (OSError, UnicodeError) as error:
+            raise _dial_error(address, error) from error
+        stream = trio.SSLStream(tcp, tls.dialler_context())
+        try:
+            await stream.do_handshake()
+            key = tls.link_key(stream.getpeercert(binary_form=True))
+            if key is None:
+                raise not_a_table(address)
+            return _connection(stream, key, tcp.socket.getpeername()[0])
+        except BaseException as error:
+            tcp.socket.close()
+            if isinstance(error, trio.BrokenResourceError | OSError):
+                raise not_a_table(address) from error
+            raise
+
+    def listen(self, address: Address, key: SigningKey) -> TcpListener:
+        both = address.host in ("", "::") and socket.has_dualstack_ipv6()
+        family = socket.AF_INET6 if both or ":" in address.host else socket.AF_INET
+        try:
+            server = socket.create_server(address, family=family, dualstack_ipv6=both, backlog=128)
+            bound = address.host and server.getsockname()[0]
+            return TcpListener(server, bound, key)
+        except OSError as error:
+            raise _listen_error(address, error) from error
+
+
+def _listen_error(address: Address, error: OSError) -> LinkError:
+    if error.errno == errno.EADDRINUSE:
+        message = f"Port {address.port} is taken. Choose another with --port, or leave --port out."
+        return LinkError("taken", message)
+    if error.errno == errno.EACCES:
+        message = f"Port {address.port} needs special rights. Choose one above 1023 with --port."
+        return LinkError("forbidden", message)
+    where = address.host or "this machine"
+    message = f"Cannot listen on {where}: {error.strerror}. Give --bind an address of this machine."
+    return LinkError("bad-bind", message)
