@@ -36,12 +36,6 @@ def record_folder() -> Path:
     return data_folder() / "games"
 
 
-def record_path(game: bytes, seat: int | None) -> Path:
-    """One file a seat, as two terminals of one user may have seen different amounts."""
-    whose = "watched" if seat is None else f"seat{seat}"
-    return record_folder() / f"{game.hex()[:32]}-{whose}.casino"
-
-
 @contextmanager
 def writing(path: Path) -> Iterator[None]:
     try:

@@ -1,0 +1,51 @@
+"""The user's saved games: a record file each, and beside it a summary for quick listing."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from casino_p2p.record.encoding import Value
+from casino_p2p.store import record_file
+from casino_p2p.store.folders import record_folder, replace_file
+
+
+@dataclass(frozen=True)
+class Summary:
+    game: str
+    seat: int | None
+    names: Sequence[str]
+    scores: Sequence[int]
+    rules: str
+    #: "unfinished", "finished", "resigned", "cheat" or "carried on".
+    state: str
+
+
+def read_summary(record: Path) -> Summary | None:
+    """None if it is missing or damaged: the record itself says the same, more slowly."""
+    try:
+        fields = json.loads(record.with_suffix(".json").read_bytes())
+        summary = Summary(**{name: fields[name] for name in Summary.__dataclass_fields__})
+        texts = [summary.game, summary.rules, summary.state, *summary.names]
+        numbers = [*summary.scores, summary.seat or 0]
+        seated = len(summary.scores) == len(summary.names) > (summary.seat or 0) >= 0
+    except (OSError, ValueError, TypeError, KeyError, RecursionError):
+        return None
+    typed = all(type(t) is str for t in texts) and all(type(n) is int for n in numbers)
+    return summary if typed and seated else None
+
+
+@dataclass(frozen=True)
+class Shelf:
+    #: Sets this process's files apart from another terminal's, or from a seeded game's last run.
+    owner: str
+    copy_to: Path | None = None
+
+    def save(self, summary: Summary, items: Sequence[Value]) -> str:
+        """The path of the record file. Raises StoreError."""
+        path = record_folder() / f"{summary.game[:16]}-{self.owner}.casino"
+        record_file.write(path, items)
+        replace_file(path.with_suffix(".json"), [json.dumps(asdict(summary)).encode()])
+        if self.copy_to:
+            record_file.write(self.copy_to, items)
+        return str(path)
