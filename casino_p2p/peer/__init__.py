@@ -1,0 +1,1 @@
+"""One process at one table: a lobby, then one referee with the seats that are played here."""

@@ -1,0 +1,47 @@
+"""Where each other process might be."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+
+from casino_p2p.net.addresses import MAX_ADDRESSES, Address, may_dial
+from casino_p2p.store.memory import Memory
+
+#: A process that keeps changing its addresses must not fill the disk.
+MAX_JOURNALLED_CHANGES = 32
+
+
+class AddressBook:
+    def __init__(
+        self, memory: Memory, hints: Sequence[Address], changed: Callable[[bytes], None]
+    ) -> None:
+        """`hints` are the user's, and could be anyone's."""
+        self._memory, self._hints, self._changed = memory, hints, changed
+        self._reported = {k: [Address(*a) for a in v] for k, v in memory.reported.items()}
+        self._discovered: dict[bytes, list[Address]] = {}
+        self._changes: Counter[bytes] = Counter()
+
+    def known(self) -> list[bytes]:
+        return list(dict.fromkeys([*self._memory.given, *self._reported]))
+
+    def addresses_of(self, key: bytes) -> list[Address]:
+        given = [Address(*pair) for pair in self._memory.given.get(key, [])]
+        told = [*self._reported.get(key, []), *self._discovered.get(key, [])]
+        return list(dict.fromkeys([*self._hints, *given, *told]))
+
+    def given(self, key: bytes, address: Address) -> None:
+        self._memory.write(["given", key, [address]])
+
+    def reported(self, key: bytes, addresses: Sequence[Address], told_by: str) -> None:
+        usable = [address for address in addresses if may_dial(address, told_by)]
+        # The same note passes the filter differently on different links, so less is no news.
+        if not set(usable) <= set(self._reported.get(key, [])):
+            self._reported[key] = usable
+            self._changes[key] += 1
+            if self._changes[key] <= MAX_JOURNALLED_CHANGES:
+                self._memory.write(["reported", key, usable])
+            self._changed(key)
+
+    def discovered(self, key: bytes, addresses: list[Address]) -> None:
+        if addresses[:MAX_ADDRESSES] != self._discovered.get(key):
+            self._discovered[key] = addresses[:MAX_ADDRESSES]
+            self._changed(key)

@@ -1,0 +1,79 @@
+"""What one neighbour has, and so what to send it next.
+
+Entries are not queued: the feed is a place in the record. Notes are, but only the latest of a kind.
+"""
+
+from collections.abc import Hashable, Iterable
+
+from casino_p2p.net.frames import Frame
+from casino_p2p.net.link import Link
+from casino_p2p.peer.match import Match
+from casino_p2p.record.note import Note
+
+MAX_WAITING_NOTES = 64
+
+
+class Feed:
+    def __init__(self, link: Link) -> None:
+        self.link = link
+        #: Their last `have`: None before the first, and empty while they have no game.
+        self.theirs: list[bytes] | None = None
+        self._match: Match | None = None
+        #: The number of the next entry to send, or None while they are not in our game.
+        self._cursor: int | None = None
+        self._sent_fault = False
+        self._first: dict[Hashable, Frame] = {}
+        self._notes: dict[Hashable, Note] = {}
+
+    @property
+    def flowing(self) -> bool:
+        return self._cursor is not None
+
+    def send_first(self, slot: Hashable, frame: Frame) -> None:
+        """Ahead of entries, and in place of an unsent frame in the same slot."""
+        self._first[slot] = frame
+        self.link.wake()
+
+    def send_note(self, slot: Hashable, note: Note) -> None:
+        if self.flowing and (note.kind != "chat" or len(self._notes) < MAX_WAITING_NOTES):
+            self._notes[slot] = note
+            self.link.wake()
+
+    def follow(self, match: Match | None) -> None:
+        """Our game has changed, or the link is new."""
+        self._match, self._cursor, self._sent_fault = match, None, False
+        self._notes.clear()
+        self.send_first("have", ["have", match.locator() if match else []])
+
+    def start(self, previous_game: bytes | None, offers: Iterable[Note]) -> bool:
+        """Find where their record and ours part, once both are known. True if we start now."""
+        match, theirs = self._match, self.theirs
+        if match is None or theirs is None or self.flowing:
+            return False
+        if not theirs or theirs[-1] == previous_game:
+            # They take up a new game only with everyone's offer in hand.
+            for offer in offers if theirs else ():
+                self.send_first(("offer", offer.seat), offer.as_item())
+            self._cursor = 0
+        elif theirs[-1] == match.game.id:
+            self._cursor = 1 + max(match.numbers[h] for h in theirs if h in match.numbers)
+        self.link.wake()
+        return self.flowing
+
+    def they_have(self, entry_hash: bytes) -> None:
+        if self._match and self._cursor is not None and entry_hash in self._match.numbers:
+            self._cursor = max(self._cursor, self._match.numbers[entry_hash] + 1)
+
+    def next_frame(self) -> Frame | None:
+        if self._first:
+            return self._first.pop(next(iter(self._first)))
+        match = self._match
+        if match is None or self._cursor is None:
+            return None
+        if self._cursor < len(match.entries):
+            self._cursor += 1
+            return match.entries[self._cursor - 1].as_item()
+        if match.fault and not self._sent_fault:
+            self._sent_fault = True
+            return match.fault.as_item()
+        return self._notes.pop(next(iter(self._notes))).as_item() if self._notes else None

@@ -1,0 +1,67 @@
+"""Everything that a peer is handed, so that a simulation can hand it something else."""
+
+import os
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Protocol, TypeVar
+
+import trio
+
+from casino_p2p.events import Ask, Event
+from casino_p2p.net.addresses import Address
+from casino_p2p.net.advert import Beacon
+from casino_p2p.net.transport import Network
+from casino_p2p.record.encoding import Value
+from casino_p2p.store.shelf import Summary
+
+T = TypeVar("T")
+
+
+class Compute(Protocol):
+    async def __call__(self, work: Callable[[], T], /) -> T: ...
+
+
+async def in_thread(work: Callable[[], T], /) -> T:
+    """Links and screen never wait for a proof. The work is pure, so it can be abandoned."""
+    return await trio.to_thread.run_sync(work, abandon_on_cancel=True)
+
+
+class Program(Protocol):
+    """Plays one seat, given that seat's events."""
+
+    async def run(self, events: trio.abc.ReceiveChannel[Event], ask: Ask) -> None: ...
+
+
+@dataclass(frozen=True)
+class World:
+    #: None for a game against bots.
+    network: Network | None
+    #: Keeps a record and returns its path.
+    save: Callable[[Summary, Sequence[Value]], str]
+    #: Starts the command of an `exec:` bot.
+    program: Callable[[str], Program] | None = None
+    beacon: Beacon | None = None
+    entropy: Callable[[int], bytes] = os.urandom
+    compute: Compute = in_thread
+    wall_clock: Callable[[], float] = time.time
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The choices that hold for this run only. The journal has the rest."""
+
+    #: The bot that plays the user's seat.
+    auto: str | None = None
+    think: float = 1.0
+    #: Stay after the game, for a rematch or to carry on.
+    stays: bool = False
+    #: Seconds to wait for someone who cannot be reached, or None for as long as the user does.
+    patience: float | None = None
+    lobby_patience: float = 20
+    #: Where to dial first, for a joiner or a watcher.
+    table: Address | None = None
+    #: Where other seats may be now, on resuming.
+    peers: tuple[Address, ...] = ()
+    bind: str | None = None
+    port: int | None = None
