@@ -1,0 +1,3 @@
+from casino_p2p.cli import main
+
+main()

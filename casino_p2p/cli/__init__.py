@@ -1,0 +1,66 @@
+"""The `casino` command. Modules here import only click until a command runs."""
+
+from typing import Any
+
+import click
+
+from casino_p2p import __version__
+from casino_p2p.cli import (
+    conformance_command,
+    doctor_command,
+    game_commands,
+    rules_commands,
+    saved_commands,
+    setup_commands,
+    study_commands,
+)
+from casino_p2p.cli.errors import reported
+
+
+class Casino(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)  # as a newcomer needs them, not by the alphabet
+
+    def invoke(self, ctx: click.Context) -> Any:
+        with reported():
+            return super().invoke(ctx)
+
+
+@click.group(
+    cls=Casino,
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    commands=[
+        game_commands.play,
+        game_commands.host,
+        game_commands.join,
+        game_commands.resume,
+        game_commands.watch,
+        study_commands.tutorial,
+        rules_commands.rules,
+        rules_commands.moves,
+        saved_commands.games,
+        study_commands.replay,
+        study_commands.review,
+        saved_commands.verify,
+        doctor_command.doctor,
+        setup_commands.config,
+        setup_commands.completion,
+        conformance_command.conformance,
+    ],
+)
+@click.version_option(__version__, prog_name="casino", message="%(prog)s %(version)s")
+@click.pass_context
+def casino(ctx: click.Context) -> None:
+    """The card game Casino, peer to peer, with no dealer to trust.
+
+    On a terminal, `casino` alone offers to play, host, join, resume or learn.
+    """
+    if ctx.invoked_subcommand is None:
+        from casino_p2p.cli.start import start
+
+        start(ctx)
+
+
+def main() -> None:
+    casino(prog_name="casino")

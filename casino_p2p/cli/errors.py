@@ -1,0 +1,44 @@
+"""The one place where errors become a sentence and an exit status."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import click
+
+BAD_RECORD = 1
+BAD_USAGE = 2
+UNFINISHED = 3
+
+
+class Failure(click.ClickException):
+    def __init__(self, message: str, status: int) -> None:
+        super().__init__(message)
+        self.exit_code = status  # type: ignore[misc]
+
+
+@contextmanager
+def reported() -> Iterator[None]:
+    for stream in (sys.stdout, sys.stderr):
+        # A name that the terminal's encoding lacks must not end the program.
+        if reconfigure := getattr(stream, "reconfigure", None):
+            reconfigure(errors="replace")
+    try:
+        yield
+    except (KeyboardInterrupt, click.Abort):
+        raise Failure(
+            "Interrupted. `casino games` lists what can be resumed.", UNFINISHED
+        ) from None
+    except (click.ClickException, click.exceptions.Exit):
+        raise
+    except Exception as error:
+        from casino_p2p.events import TableError, printable
+        from casino_p2p.net.errors import LinkError
+        from casino_p2p.rules import BadRules
+        from casino_p2p.store.folders import StoreError
+
+        if isinstance(error, TableError | LinkError):
+            raise Failure(printable(str(error)), UNFINISHED) from error
+        if isinstance(error, StoreError | BadRules):
+            raise Failure(printable(str(error)), BAD_USAGE) from error
+        raise

@@ -1,0 +1,125 @@
+"""The commands that sit down at a table."""
+
+from typing import Any
+
+import click
+
+from casino_p2p.cli import options
+
+_SEATS = click.IntRange(2, 4)
+_sitting = options.together(
+    options.auto_options, options.record_option, options.stay_option, options.look_options
+)
+
+
+@click.command()
+@options.bots_option
+@click.option("--players", type=_SEATS, metavar="N", help="Fill N seats, with normal bots.")
+@options.rules_options
+@click.option("--seed", type=int, metavar="N", help="Repeat the cards and bots of this seed.")
+@options.name_option
+@_sitting
+def play(
+    bots: tuple[str, ...],
+    players: int | None,
+    preset: str | None,
+    house: tuple[str, ...],
+    seed: int | None,
+    name: str | None,
+    **flags: Any,
+) -> None:
+    """Play against bots, with no network."""
+    from casino_p2p.cli import tables, wiring
+
+    rules = options.chosen_rules(preset, house)
+    tables.play(wiring.Flags(**flags), options.chosen_name(name), rules, bots, players, seed)
+
+
+@click.command()
+@click.option(
+    "--players", type=_SEATS, metavar="N", help="Start once N seats, bots included, are filled."
+)
+@options.bots_option
+@options.rules_options
+@click.option("--private", is_flag=True, help="Give the table a code that joiners must know.")
+@click.option("--watchers", is_flag=True, help="Let others follow with `casino watch`.")
+@click.option("--hints", is_flag=True, help="Let players ask for hints.")
+@options.listen_options
+@options.name_option
+@options.wait_option
+@_sitting
+def host(
+    players: int | None,
+    bots: tuple[str, ...],
+    preset: str | None,
+    house: tuple[str, ...],
+    private: bool,
+    watchers: bool,
+    hints: bool,
+    name: str | None,
+    **flags: Any,
+) -> None:
+    """Open a table for others to join, on port 21052 or the next free one."""
+    from casino_p2p.cli import tables, wiring
+
+    chosen, rules = wiring.Flags(**flags), options.chosen_rules(preset, house)
+    if players is None and chosen.auto and not options.at_terminal():
+        players = 4 if rules.teams else min(len(bots) + 2, 4)  # nobody is there to say "start"
+    terms = tables.terms(rules, bots, players, watchers=watchers, hints=hints)
+    tables.host(chosen, options.chosen_name(name), terms, private)
+
+
+@click.command()
+@click.argument("address", nargs=-1, metavar="[ADDRESS]")
+@options.code_option
+@options.name_option
+@options.wait_option
+@_sitting
+def join(address: tuple[str, ...], code: str | None, name: str | None, **flags: Any) -> None:
+    """Sit down at someone's table.
+
+    ADDRESS is on the host's screen. Without it, the tables on this network are listed.
+    """
+    from casino_p2p.cli import tables, wiring
+
+    chosen, me = wiring.Flags(**flags), options.chosen_name(name)
+    if address:
+        tables.join(chosen, me, options.address(" ".join(address)), code)
+    else:
+        from casino_p2p.cli.lan import pick_table
+
+        if picked := pick_table(as_json=chosen.ui == "json"):
+            tables.join(chosen, me, picked, code)
+
+
+@click.command()
+@click.argument("game", required=False)
+@click.option(
+    "--peer", "peers", multiple=True, metavar="ADDRESS", help="Where another seat is now."
+)
+@click.option("--seat", type=int, metavar="N", help="Which seat, if you had several (from 0).")
+@options.listen_options
+@options.wait_option
+@_sitting
+def resume(game: str | None, peers: tuple[str, ...], seat: int | None, **flags: Any) -> None:
+    """Return to an unfinished game.
+
+    GAME is an id from `casino games`. Without it, the latest one.
+    """
+    from casino_p2p.cli import tables, wiring
+
+    tables.resume(wiring.Flags(**flags), game, seat, tuple(map(options.address, peers)))
+
+
+@click.command()
+@click.argument("address", nargs=-1, required=True, metavar="ADDRESS")
+@options.code_option
+@options.wait_option
+@options.record_option
+@options.stay_option
+@options.look_options
+def watch(address: tuple[str, ...], code: str | None, **flags: Any) -> None:
+    """Follow a game, checking every move and seeing no hand."""
+    from casino_p2p.cli import tables, wiring
+
+    tables.watch(wiring.Flags(**flags), options.address(" ".join(address)), code)

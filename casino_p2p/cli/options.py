@@ -1,0 +1,207 @@
+"""Flags that several commands share, and what they come to once the config file has had its say."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from casino_p2p.cli.errors import BAD_USAGE, Failure
+
+if TYPE_CHECKING:
+    from casino_p2p.net.addresses import Address
+    from casino_p2p.rules import Rules
+    from casino_p2p.ui.look import Look
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+MAX_COMMAND = 4096
+LEVELS = ("easy", "normal", "hard")
+PRESETS = ("classic", "standard", "royal", "bundles")
+
+
+def together(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
+    def decorate(command: F) -> F:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return decorate
+
+
+def _completing(words: tuple[str, ...]) -> Callable[[click.Context, Any, str], list[str]]:
+    return lambda _ctx, _param, typed: [word for word in words if word.startswith(typed)]
+
+
+def _bot(typed: str) -> str:
+    if typed.startswith("exec:") and typed[5:].strip():
+        # It is kept in the journal, as text.
+        if len(typed) > MAX_COMMAND or typed.encode(errors="replace").decode() != typed:
+            raise click.BadParameter(f"a command is text of {MAX_COMMAND} characters at most.")
+        return typed
+    if typed.strip().lower() not in LEVELS:
+        raise click.BadParameter(f"a bot is easy, normal, hard or exec:COMMAND, not {typed!r}.")
+    return typed.strip().lower()
+
+
+def _seconds(typed: str) -> float:
+    try:
+        if (seconds := float(typed)) >= 0:
+            return seconds
+    except ValueError:
+        pass
+    raise click.BadParameter(f"{typed!r} is not a number of seconds.")
+
+
+def _think(typed: str) -> float:
+    if (seconds := _seconds(typed)) > 60:
+        raise click.BadParameter("a bot thinks for 60 seconds at most.")
+    return seconds
+
+
+def address(typed: str) -> Address:
+    from casino_p2p.net.addresses import BadAddress, parse_address
+
+    try:
+        return parse_address(typed)
+    except BadAddress as error:
+        raise Failure(str(error), BAD_USAGE) from error
+
+
+def _choice(*words: str) -> click.Choice[str]:
+    return click.Choice(words, case_sensitive=False)
+
+
+rules_options = together(
+    click.option(
+        "--rules",
+        "preset",
+        metavar="PRESET",
+        shell_complete=_completing(PRESETS),
+        help="classic (the default), standard, royal or bundles.",
+    ),
+    click.option(
+        "--house", multiple=True, metavar="NAME=VALUE", help="Change one rule, like sweeps=on."
+    ),
+)
+cards_option = click.option(
+    "--cards",
+    type=_choice("symbols", "letters", "words"),
+    help="How cards are written; words suits a screen reader.",
+)
+look_options = together(
+    click.option(
+        "--ui",
+        type=_choice("full", "plain", "json"),
+        help="Full screen (the default on a terminal), plain lines, or JSON for programs.",
+    ),
+    cards_option,
+)
+name_option = click.option("--name", help="Your name at the table. Default: your login name.")
+record_option = click.option("--record", metavar="FILE", help="Keep a copy of the record in FILE.")
+code_option = click.option("--code", help="The code of a private table.")
+bots_option = click.option(
+    "--bot",
+    "bots",
+    multiple=True,
+    type=_bot,
+    metavar="LEVEL",
+    shell_complete=_completing(LEVELS),
+    help="Add a bot: easy, normal, hard or exec:COMMAND. Repeatable.",
+)
+auto_options = together(
+    click.option(
+        "--auto",
+        type=_bot,
+        metavar="LEVEL",
+        shell_complete=_completing(LEVELS),
+        help="Let a bot play your seat.",
+    ),
+    click.option(
+        "--think", type=_think, default="1", metavar="SECONDS", help="A hard bot's time for a move."
+    ),
+)
+stay_option = click.option(
+    "--stay",
+    is_flag=True,
+    help="Stay for a rematch or to carry on, as a person at a terminal does.",
+)
+wait_option = click.option(
+    "--wait",
+    type=_seconds,
+    metavar="SECONDS",
+    help="Adjourn once a seat has been unreachable this long. Default: 60; at a terminal, never.",
+)
+listen_options = together(
+    click.option("--bind", metavar="ADDRESS", help="Listen here only. Default: every interface."),
+    click.option("--port", type=click.IntRange(0, 65535), metavar="P", help="0 picks a free one."),
+)
+
+
+def chosen_bind(bind: str | None) -> str | None:
+    return (bind or os.environ.get("CASINO_BIND") or "").strip().strip("[]") or None
+
+
+def chosen_rules(preset: str | None, house: tuple[str, ...]) -> Rules:
+    from casino_p2p.cli import preferences
+    from casino_p2p.rules import Rules
+
+    favourite = preferences.load().rules
+    return (favourite if preset is None else Rules.preset(preset)).with_house(house)
+
+
+def chosen_name(name: str | None) -> str:
+    import getpass
+
+    from casino_p2p.cli import preferences
+    from casino_p2p.events import MAX_NAME, printable
+
+    if name is None:
+        try:
+            name = preferences.load().name or getpass.getuser()[:MAX_NAME]
+        except (OSError, KeyError, ImportError):
+            name = "Player"
+    if not 0 < len(name.strip()) <= MAX_NAME:
+        problem = f"A name has 1 to {MAX_NAME} characters, and that one has {len(name.strip())}."
+        raise Failure(f"{problem} Choose another with --name.", BAD_USAGE)
+    return printable(name.strip())
+
+
+def at_terminal() -> bool:
+    return all(s is not None and not s.closed and s.isatty() for s in (sys.stdin, sys.stdout))
+
+
+def _has_suits() -> bool:
+    # Python writes UTF-8 under LANG=C, but the terminal of such a user may not read it.
+    locales = (os.environ.get(name) for name in ("LC_ALL", "LANG"))
+    coerced = os.environ.get("LC_CTYPE", "C.UTF-8") == "C.UTF-8" or "LC_ALL" in os.environ
+    asked = "PYTHONIOENCODING" in os.environ or os.environ.get("PYTHONUTF8") == "1"
+    if next(filter(None, locales), None) in ("C", "POSIX") and coerced and not asked:
+        return False
+    try:
+        "♠♥♦♣╭".encode(getattr(sys.stdout, "encoding", None) or "ascii")
+    except (UnicodeError, LookupError):
+        return False
+    return True
+
+
+def chosen_look(ui: str | None, cards: str | None) -> tuple[str, Look]:
+    from casino_p2p.cli import preferences
+    from casino_p2p.ui.look import Look
+
+    saved, has_suits = preferences.load().look, _has_suits()
+    style = cards or saved.get("cards", "symbols")
+    capable = at_terminal() and os.environ.get("TERM") not in ("dumb", "unknown")
+    if ui == "full" and not capable:
+        raise Failure("The full screen needs a terminal. Use --ui plain or --ui json.", BAD_USAGE)
+    face = ui or saved.get("ui") or ("plain" if style == "words" else "full")
+    return ("plain" if face == "full" and not capable else face), Look(
+        cards="letters" if style == "symbols" and not has_suits else style,
+        theme=saved.get("theme", "auto"),
+        four_colour=saved.get("four-colour") == "on",
+        bell=saved.get("bell") != "off",
+        ascii_only=not has_suits,
+    )

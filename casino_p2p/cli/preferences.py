@@ -1,0 +1,73 @@
+"""What the config file's settings mean."""
+
+import difflib
+from dataclasses import dataclass, field
+
+from casino_p2p.events import MAX_NAME, printable
+from casino_p2p.rules import BadRules, Rules
+from casino_p2p.store.config import Setting, read_config
+from casino_p2p.store.folders import StoreError, config_path
+
+SWITCH = ("on", "off")
+CHOICES = {
+    "ui": ("full", "plain", "json"),
+    "cards": ("symbols", "letters", "words"),
+    "theme": ("auto", "dark", "light"),
+    "four-colour": SWITCH,
+    "bell": SWITCH,
+}
+KEYS = ("name", "rules", "house", *CHOICES, *Rules().options())
+_SPELLINGS = {"four-color": "four-colour"}
+_SWITCH_WORDS = {"yes": "on", "true": "on", "no": "off", "false": "off"}
+
+
+@dataclass
+class Preferences:
+    name: str | None = None
+    rules: Rules = field(default_factory=Rules)
+    look: dict[str, str] = field(default_factory=dict)
+
+
+def _wrong(setting: Setting, problem: str) -> StoreError:
+    return StoreError(f"{config_path()}, line {setting.line}: {printable(problem)}")
+
+
+def _settings() -> list[Setting]:
+    settings: dict[object, Setting] = {}
+    for line, typed, value in read_config(config_path()):
+        setting = Setting(line, key := _SPELLINGS.get(typed, typed), value)
+        if key not in KEYS:
+            nearest = difflib.get_close_matches(key, KEYS, 1, 0)[0]
+            raise _wrong(setting, f"there is no setting {key[:40]!r}. Did you mean {nearest!r}?")
+        earlier = settings.setdefault(line if key == "house" else key, setting)
+        if earlier.value.casefold() != value.casefold():
+            raise _wrong(setting, f"{key} is already set on line {earlier.line}. Keep one of them.")
+    # The preset comes first wherever it stands, so that house rules change it.
+    return sorted((s for s in settings.values() if s.value), key=lambda s: s.key != "rules")
+
+
+def load() -> Preferences:
+    chosen = Preferences()
+    for setting in _settings():
+        key, value = setting.key, setting.value
+        word = _SWITCH_WORDS.get(value.lower(), value.lower())
+        try:
+            if key == "name":
+                if len(value) > MAX_NAME:
+                    raise _wrong(setting, f"a name has at most {MAX_NAME} characters.")
+                chosen.name = value
+            elif key in CHOICES:
+                if word not in CHOICES[key]:
+                    allowed = " or ".join(CHOICES[key])
+                    raise _wrong(setting, f"{key} is {allowed}, not {value[:40]!r}.")
+                chosen.look[key] = word
+            elif key == "rules":
+                chosen.rules = Rules.preset(value)
+            elif key == "house":
+                changes = value.replace(";", ",").split(",")
+                chosen.rules = chosen.rules.with_house(filter(str.strip, changes))
+            else:
+                chosen.rules = chosen.rules.with_house([f"{key}={word}"])
+        except BadRules as error:
+            raise _wrong(setting, str(error)) from error
+    return chosen

@@ -1,0 +1,119 @@
+"""`casino games` and `casino verify`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import click
+
+from casino_p2p.cli.errors import BAD_RECORD, BAD_USAGE, Failure
+
+if TYPE_CHECKING:
+    from casino_p2p.history.audit import Verdict
+
+
+@click.command()
+@click.option("--forget", metavar="GAME", help="Delete a game's secrets: it can never be resumed.")
+def games(forget: str | None) -> None:
+    """List your saved games."""
+    import time
+    from contextlib import closing
+
+    from casino_p2p.events import printable
+    from casino_p2p.history.saved import matching, saved_games
+    from casino_p2p.store.folders import record_folder
+    from casino_p2p.store.journal import JournalFile
+
+    saved = saved_games()
+    if forget is not None:
+        found = matching(forget, saved)
+        for game in filter(lambda game: game.journal, found):
+            with closing(JournalFile(game.journal)) as disk:
+                disk.delete()
+        click.echo(f"Game {found[0].id} can no longer be resumed. Its public record is kept.")
+        return
+    for game in saved:
+        when = time.strftime("%Y-%m-%d %H:%M", time.localtime(game.saved_at))
+        rules = f" ({printable(game.summary.rules)})" if game.summary and game.summary.rules else ""
+        state = "given up" if game.state == "unfinished" and not game.journal else game.state
+        state = "watched" if state == "given up" and game.seat is None else state
+        click.echo(f"{game.id}  {when}  {state:<11}  {game.players()}{rules}")
+    if not saved:
+        click.echo("No game has been saved yet. `casino play` starts one.")
+    elif any(game.journal for game in saved):
+        click.echo("`casino resume GAME` returns to one, by the id on its left.", err=True)
+    else:
+        click.echo(f"The records are in {record_folder()}", err=True)
+
+
+@click.command()
+@click.argument("file")
+@click.option("--json", "as_json", is_flag=True, help="Print the verdict as one JSON object.")
+def verify(file: str, as_json: bool) -> None:
+    """Check a record or evidence file, offline.
+
+    The exit status is 0 if it is sound, and 1 if it shows a cheat or is corrupt.
+    """
+    import json
+    from pathlib import Path
+
+    from casino_p2p.history.saved import audit_path, find_game, my_seats
+
+    path = Path(file)
+    if not path.exists() and len(file) >= 4 and set(file) <= set("0123456789abcdef"):
+        path = find_game(file).record or path
+    if path.is_dir():
+        raise Failure(f"{click.format_filename(file)} is a folder. Name a record.", BAD_USAGE)
+    verdict = audit_path(path)
+    mine = my_seats(verdict.game) if verdict.game else []
+    if as_json:
+        click.echo(json.dumps(verdict_json(verdict) | {"mine": bool(mine)}))
+    else:
+        click.echo("\n".join(_account(verdict, mine)))
+    if verdict.verdict in ("cheat", "corrupt"):
+        raise click.exceptions.Exit(BAD_RECORD)
+
+
+def verdict_json(verdict: Verdict) -> dict[str, object]:
+    plain = ("verdict", "game", "head", "scores", "seat", "rule", "reason", "key", "winners")
+    follows = [{"game": f.game, "left": f.left, "void_deal": f.void_deal} for f in verdict.follows]
+    return {name: getattr(verdict, name) for name in plain} | {
+        "names": [player.name for player in verdict.players],
+        "resigned": verdict.resigned,
+        "follows": follows,
+    }
+
+
+def _account(verdict: Verdict, mine: list[int]) -> Iterator[str]:
+    from casino_p2p.events import printable
+
+    reason, names = printable(verdict.reason or ""), [player.name for player in verdict.players]
+    if verdict.verdict == "corrupt":
+        yield f"corrupt: {reason} (rule {verdict.rule})."
+        yield "This blames nobody. Ask for another copy."
+        return
+    if verdict.seat is not None:
+        yield f"cheat: {names[verdict.seat]} (seat {verdict.seat}) {reason} (rule {verdict.rule})."
+        yield f"Signed with the key {verdict.key}"
+    else:
+        yield f"{verdict.verdict}: every entry is signed, proved and legal."
+    for old in verdict.follows:
+        left = " and ".join(old.left)
+        yield f"Carries on game {old.game[:8]}, which {left} left; deal {old.void_deal} is void."
+    if verdict.opening_unchecked:
+        yield "The players agreed to the opening scores, whose record is not in this file."
+    for name, rule in verdict.earlier_cheats:
+        yield f"Before that, {name} cheated (rule {rule})."
+    for seat in verdict.resigned if verdict.open_deal else ():
+        yield f"{names[seat]} resigned, and deal {verdict.open_deal} is void."
+    scores = zip(names, verdict.scores or (), strict=True)
+    yield "Scores: " + ", ".join(f"{name} {score}" for name, score in scores) + "."
+    if verdict.winners:
+        yield "Won by " + " and ".join(names[seat] for seat in verdict.winners) + "."
+    yield f"Game {verdict.game}"
+    yield f"Head {verdict.head}"
+    if mine:
+        yield "This is a game of yours: you were " + " and ".join(names[s] for s in mine) + "."
+    else:
+        yield "This is not one of your saved games. Names prove nothing: anyone can take one."

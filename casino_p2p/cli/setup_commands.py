@@ -1,0 +1,35 @@
+"""`casino config` and `casino completion`."""
+
+import click
+
+
+@click.command()
+def config() -> None:
+    """Show where the config file is, and the settings in force."""
+    from casino_p2p.cli import options, preferences
+    from casino_p2p.store.folders import config_path
+
+    chosen, path = preferences.load(), config_path()
+    usual = {"ui": "full", "cards": "symbols", "theme": "auto", "four-colour": "off", "bell": "on"}
+    click.echo(f"# {path}{'' if path.exists() else ' (not there yet)'}", err=True)
+    click.echo(f"name = {options.chosen_name(None)}")
+    for key, value in (usual | chosen.look).items():
+        click.echo(f"{key} = {value}")
+    click.echo(f"# rules: {chosen.rules.summary()}")
+
+
+@click.command()
+@click.argument("shell", type=click.Choice(["bash", "zsh", "fish"]))
+@click.pass_context
+def completion(ctx: click.Context, shell: str) -> None:
+    """Print a shell's completion script.
+
+    \b
+    bash, zsh:  eval "$(casino completion bash)"
+    fish:       casino completion fish | source
+    """
+    from click.shell_completion import get_completion_class
+
+    completer = get_completion_class(shell)
+    assert completer is not None
+    click.echo(completer(ctx.find_root().command, {}, "casino", "_CASINO_COMPLETE").source())

@@ -1,0 +1,58 @@
+"""Bare `casino`: choose what to do, then run that command."""
+
+import click
+
+from casino_p2p.cli import options
+from casino_p2p.cli.errors import Failure, reported
+
+_MENU = {
+    "play": "play against the computer",
+    "host": "open a table for friends",
+    "join": "sit down at a friend's table",
+    "resume": "return to an unfinished game",
+    "learn": "learn the game",
+}
+
+
+def _run(ctx: click.Context, words: list[str]) -> None:
+    assert isinstance(ctx.command, click.Group)
+    command = ctx.command.commands[words[0]]
+    with reported(), command.make_context(words[0], words[1:], parent=ctx) as chosen:
+        command.invoke(chosen)
+
+
+def _browse() -> list[tuple[str, str]]:
+    from casino_p2p.cli.lan import table_choices
+
+    return table_choices()
+
+
+def _ask_in_lines() -> list[str]:
+    for word, meaning in _MENU.items():
+        click.echo(f"{word}: {meaning}")
+    choice = click.Choice(list(_MENU), case_sensitive=False)
+    word = click.prompt("Which", type=choice, default="play", show_choices=False)
+    return ["tutorial" if word == "learn" else word]
+
+
+def start(ctx: click.Context) -> None:
+    if not options.at_terminal():
+        return click.echo(ctx.get_help())
+    face, look = options.chosen_look(None, None)
+    if face != "full":
+        return _run(ctx, _ask_in_lines())
+
+    from casino_p2p.cli.tables import resumable
+    from casino_p2p.ui.full import choose_start
+
+    problem = None
+    while True:
+        saved = [(game.id, game.players()) for game in resumable()]
+        words = choose_start(look, saved, _browse, options.chosen_name(None), problem)
+        if words is None:
+            return
+        try:
+            _run(ctx, words)
+            problem = None
+        except (Failure, click.UsageError) as error:
+            problem = error.format_message()

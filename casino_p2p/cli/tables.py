@@ -1,0 +1,154 @@
+"""The five ways to come to a table."""
+
+import os
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+
+import click
+import trio
+
+from casino_p2p.cli import options
+from casino_p2p.cli.errors import BAD_USAGE, UNFINISHED, Failure
+from casino_p2p.cli.wiring import Flags, seeded_entropy, sit
+from casino_p2p.history.saved import SavedGame, last_setup, matching, saved_games
+from casino_p2p.net.addresses import Address
+from casino_p2p.net.codes import BadCode, parse_code
+from casino_p2p.net.handshake import Greeting, knock
+from casino_p2p.net.tcp import TcpNetwork
+from casino_p2p.peer import opening
+from casino_p2p.record.setup import MAX_SEATS
+from casino_p2p.referee.game import options_of
+from casino_p2p.rules import Rules
+from casino_p2p.store.folders import StoreError, journal_folder
+from casino_p2p.store.journal import InUse, JournalFile, read_journal
+from casino_p2p.store.memory import Memory, Terms
+
+
+@contextmanager
+def _new_journal() -> Iterator[JournalFile]:
+    try:
+        with closing(JournalFile()) as disk:
+            yield disk
+    except StoreError as error:
+        raise Failure(str(error), UNFINISHED) from error
+
+
+def terms(
+    rules: Rules, bots: tuple[str, ...], players: int | None, *, watchers: bool, hints: bool
+) -> Terms:
+    seats = players or MAX_SEATS
+    if len(bots) >= seats:
+        problem = f"You and {len(bots)} bots do not fit {seats} seats. Leave out a --bot."
+        raise Failure(problem, BAD_USAGE)
+    if players is not None:
+        rules.check_seats(players)
+    return Terms(options_of(rules), players, watchers, hints, bots)
+
+
+def play(
+    flags: Flags,
+    name: str,
+    rules: Rules,
+    bots: tuple[str, ...],
+    players: int | None,
+    seed: int | None,
+) -> None:
+    players = players or (MAX_SEATS if rules.teams else min(max(len(bots) + 1, 2), MAX_SEATS))
+    bots += ("normal",) * (players - 1 - len(bots))
+    agreed = terms(rules, bots, players, watchers=False, hints=True)
+    entropy = os.urandom if seed is None else seeded_entropy(seed)
+    with _new_journal() as disk:
+        sit(flags, opening.to_play(disk, entropy, name, agreed), entropy)
+
+
+def host(flags: Flags, name: str, agreed: Terms, private: bool) -> None:
+    with _new_journal() as disk:
+        sit(flags, opening.to_host(disk, os.urandom, name, agreed, private))
+
+
+def _look_in(address: Address) -> Greeting:
+    """A look before any screen opens: is a table there, whose is it, and does it want a code?"""
+
+    async def look() -> Greeting:
+        greeting = await knock(TcpNetwork(), address)
+        await greeting.connection.frames.close()
+        return greeting
+
+    return trio.run(look)
+
+
+def _parsed(code: str | None) -> str:
+    try:
+        return "" if code is None else parse_code(code)
+    except BadCode as error:
+        raise Failure(str(error), BAD_USAGE) from error
+
+
+def _ask_for_code() -> str:
+    if not options.at_terminal():
+        raise Failure("This table is private. Give its code with --code.", UNFINISHED)
+    while True:
+        try:
+            return parse_code(
+                click.prompt("This table is private. What is its code?", prompt_suffix=" ")
+            )
+        except BadCode as error:
+            click.echo(str(error))
+
+
+def join(flags: Flags, name: str, address: Address, typed_code: str | None) -> None:
+    code, greeting = _parsed(typed_code), _look_in(address)
+    if disk := _my_seat_at(greeting.connection.listener_key, name):
+        with closing(disk):
+            return sit(flags, Memory.open(disk), peers=(address,))
+    if greeting.private and not code:
+        code = _ask_for_code()
+    with _new_journal() as disk:
+        sit(flags, opening.to_join(disk, os.urandom, name, code), table=address)
+
+
+def watch(flags: Flags, address: Address, typed_code: str | None) -> None:
+    code = _parsed(typed_code)
+    if _look_in(address).private and not code:
+        code = _ask_for_code()
+    sit(flags, opening.to_watch(os.urandom, code), table=address)
+
+
+def _my_seat_at(key: bytes, name: str) -> JournalFile | None:
+    """An unfinished seat of mine, not open elsewhere, at the table that has this link key."""
+    mine = []
+    for path in sorted(journal_folder().glob("*.journal")):
+        with suppress(StoreError):
+            memory = Memory.parse(read_journal(path))
+            setup, same_name = last_setup(memory), memory.seeds[0].name == name
+            known = key in memory.given or key in memory.reported
+            if (setup and (known or key in setup.body)) or (known and same_name):
+                mine.append((not same_name, path))
+    for _, path in sorted(mine):
+        with suppress(InUse):
+            return JournalFile(path)
+    return None
+
+
+def resumable() -> list[SavedGame]:
+    """Those most likely meant come first."""
+    games = [game for game in saved_games() if game.journal]
+    return sorted(games, key=lambda game: (game.state != "unfinished", game.summary is None))
+
+
+def resume(flags: Flags, query: str | None, seat: int | None, peers: tuple[Address, ...]) -> None:
+    games = resumable()
+    if query is not None:
+        found = matching(query, saved_games())
+        games = [game for game in found if game.journal]
+        if not games:
+            why = f"Game {found[0].id} cannot be resumed ({found[0].state})."
+            raise Failure(f"{why} `casino replay {found[0].id}` shows it.", BAD_USAGE)
+    games = [game for game in games if seat in (None, game.seat)]
+    if not games:
+        which = "" if seat is None else f" in seat {seat}"
+        raise Failure(f"You have no unfinished game{which}. `casino games` lists all.", BAD_USAGE)
+    for game in games:
+        with suppress(InUse), closing(JournalFile(game.journal)) as disk:
+            return sit(flags, Memory.open(disk), peers=peers)
+    raise Failure("That game is open in another terminal. Carry on there.", BAD_USAGE)
