@@ -1,4 +1,8 @@
 import pytest
+from click.testing import CliRunner
+
+from casino_p2p import cli
+from tests.processes import Casino
 
 
 @pytest.fixture(autouse=True)
@@ -8,3 +12,28 @@ def casino_home(tmp_path, monkeypatch):
     monkeypatch.setenv("CASINO_HOME", str(home))
     monkeypatch.setenv("CASINO_BIND", "127.0.0.1")
     return home
+
+
+@pytest.fixture
+def casino():
+    """Starts `Casino` processes, and ends those that a test leaves running."""
+    started = []
+
+    def start(*words, **options):
+        started.append(Casino(*words, **options))
+        return started[-1]
+
+    yield start
+    for process in started:
+        process.kill()
+
+
+@pytest.fixture
+def command():
+    """Runs a command that opens no face in this process, which is quicker than starting one."""
+
+    def invoke(*words):
+        result = CliRunner().invoke(cli.casino, list(map(str, words)), catch_exceptions=False)
+        return result.exit_code, result.output
+
+    return invoke
