@@ -45,6 +45,11 @@ class BundlePlayouts:
         self._sizes = [len(cards) for cards in position.captured]
         self._tops = [0 if top is None else OF_VALUE[top.rank] for top in position.tops]
         self._seats = [turn[0] for turn in sight.turns()]
+        self._last = position.last or sight.looks_to_last_round
+        if sight.looks_to_last_round:
+            first = position.dealer + 1
+            self._seats += [(first + turn) % position.seats for turn in range(position.stock)]
+        self.length = len(self._seats)
 
     def score(self, move: Move) -> float:
         sight, card = self.sight, 1 << move.card
@@ -58,13 +63,13 @@ class BundlePlayouts:
         return sorted(by_rank.values(), key=self.score, reverse=True)
 
     def run(self, option: Option, world: Sequence[int]) -> float:
-        """The mover's expected lead in cards, if `world` holds the hands by seat."""
+        """The mover's expected lead in cards, if `world` holds the hands."""
         sight = self.sight
         hands, sizes, tops = list(world), self._sizes.copy(), self._tops.copy()
         loose, hidden, taker = sight.loose, sight.unseen | sight.hand, sight.position.last_taker
         card, takes = option[1], bool(option[4])
         for turn, seat in enumerate(self._seats):
-            hand = hands[seat]
+            hand = hands[seat] = hands[seat] or hands[seat + len(sizes)]
             if turn:
                 best = float("-inf")
                 for each in bits(hand):
@@ -83,7 +88,7 @@ class BundlePlayouts:
                     sizes[other] = tops[other] = 0
             sizes[seat] += (loose & alike).bit_count() + 1
             loose, tops[seat], taker = loose & ~alike, alike, seat
-        if sight.position.last:
+        if self._last:
             if taker is not None:
                 sizes[taker] += loose.bit_count()
             return lead([float(size) for size in sizes], sight.seat)

@@ -14,7 +14,7 @@ from casino_p2p.rules import DECK, Card, Move, Position, View
 Hand = tuple[Card, ...]
 
 # Work is counted in moves listed, and never timed.
-WORK_PER_SECOND = 25_000
+WORK_PER_SECOND = 12_000
 
 
 class TooLarge(Exception):

@@ -2,7 +2,9 @@
 
 from math import exp, sqrt
 
-from casino_p2p.bots.masks import SPADES, WORTH, Memo, points
+from casino_p2p.bots.lister import Lister
+from casino_p2p.bots.masks import OF_VALUE, SPADES, UP_TO, WORTH, Memo, bits, points, rank_of
+from casino_p2p.bots.odds import chance_of_any
 from casino_p2p.bots.weights import Outlook
 
 # A side's cards, spades and points are packed in 16 bits, and all sides in one integer, so that
@@ -12,14 +14,50 @@ POINT = 1 << 10
 TALLY = Memo[int, int](
     lambda mask: mask.bit_count() | (mask & SPADES).bit_count() << 6 | points(mask) * POINT
 )
+# By the number of unseen cards, then of wanted ones: the chance that a fresh hand has one.
+CHANCES = Memo[int, list[float]](
+    lambda unseen: [chance_of_any(wanted, unseen, 4) for wanted in range(unseen + 1)]
+)
 
 
-def table_terms(loose: int, takers: int, unseen: int) -> tuple[float, ...]:
-    """What decides how much the first seat of the next round gains from this table."""
-    worth = WORTH[loose]
-    share = (takers & unseen).bit_count() / (unseen.bit_count() or 1)
-    size = loose.bit_count()
-    return 1.0, worth, size, share, share * worth, share * size, share * share
+class Tables:
+    """What decides how much the first seat of the next round gains from the table left to it."""
+
+    def __init__(self, lister: Lister) -> None:
+        self._lister = lister
+        self._hauls = Memo(self._list_hauls)
+
+    def terms(self, loose: int, unseen: int) -> tuple[float, ...]:
+        total = unseen.bit_count() or 1
+        chances = CHANCES[total]
+        wanted, chance, best, mean = 0, 0.0, 0.0, 0.0
+        for worth, cards in self._hauls[loose]:
+            if count := (unseen & cards).bit_count():
+                wanted += count
+                best += (chances[wanted] - chance) * worth
+                chance = chances[wanted]
+                mean += count * worth
+        return (
+            1.0,
+            1 / total,
+            points(unseen) / total,
+            WORTH[loose],
+            loose.bit_count(),
+            (loose & UP_TO[5]).bit_count(),  # low cards invite builds
+            chance,  # that a hand can take anything
+            best,  # the worth of a hand's best take
+            mean / total,  # the worth of one card's take
+        )
+
+    def _list_hauls(self, loose: int) -> list[tuple[float, int]]:
+        """What each rank that can take would win, with its cards, richest first."""
+        lister = self._lister
+        ranks = map(rank_of, bits(lister.takers(loose) & SPADES))
+        hauls = [
+            (WORTH[lister.haul(rank, loose, ())] + WORTH[OF_VALUE[rank]] / 4, OF_VALUE[rank])
+            for rank in ranks
+        ]
+        return sorted(hauls, reverse=True)
 
 
 def lead(values: list[float], side: int) -> float:

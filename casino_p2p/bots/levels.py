@@ -11,7 +11,7 @@ LEVELS = ("easy", "normal", "hard")
 
 
 def choose(view: View, level: str, rng: random.Random, think: float = 1.0) -> Move:
-    """A legal move for the seat in turn. Equal arguments give equal moves, on any machine.
+    """A legal move for the seat in turn. Equal arguments give equal moves, whatever the load.
 
     `think` bounds the `hard` search, by counting about that many seconds' work.
     Raises IllegalMove if it is not this seat's turn.

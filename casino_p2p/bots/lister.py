@@ -9,7 +9,16 @@ This is the search's inner loop, so it trades small functions for speed.
 """
 
 from casino_p2p.bots.groups import PATTERNS, SUMS, pick
-from casino_p2p.bots.masks import ACES, HIGH_ACE, OF_VALUE, UP_TO, WORTH, rank_counts, widen
+from casino_p2p.bots.masks import (
+    ACES,
+    HIGH_ACE,
+    OF_VALUE,
+    POINT_CARDS,
+    UP_TO,
+    WORTH,
+    rank_counts,
+    widen,
+)
 from casino_p2p.bots.weights import Stage
 from casino_p2p.rules import Rules
 
@@ -21,6 +30,7 @@ Option = tuple[float, int, int, Builds, int]  # score, card, loose after, builds
 _CARDS = [(0, 0, 0, 0.0)] + [
     (card // 4 + 1, card & ~3, 15 << (card & ~3), WORTH[1 << card]) for card in range(52)
 ]
+_FEW = [min(count, 5) for count in range(53)]
 
 
 class Lister:
@@ -75,6 +85,8 @@ class Lister:
                 contested |= OF_VALUE[value]
         trails = self.owner_trails or not owned
         takers = sums >> 4 | built
+        share = 1 / (unseen.bit_count() + 1)
+        rich = loose & POINT_CARDS > 0
         options: list[Option] = []
 
         left = hand
@@ -83,6 +95,7 @@ class Lister:
             left ^= card
             rest = hand ^ card
             rank, shift, alike, worth = _CARDS[card.bit_length()]
+            waiting = rest & takers > 0
 
             if rank > self.highest:
                 taken = loose & alike
@@ -94,6 +107,7 @@ class Lister:
                         weights.take[unknown] + weights.take_worth[unknown] * WORTH[taken | card]
                     )
                     score += weights.take_rank[rank] + weights.take_pair[rest & alike > 0]
+                    score += weights.take_leaves[_FEW[(loose ^ taken).bit_count()]]
                     if taken == loose and not builds:
                         score += self.sweep
                     options.append((score, card, loose ^ taken, builds, taken | card))
@@ -120,6 +134,8 @@ class Lister:
                 unknown = (unseen & alike).bit_count()
                 score = weights.take[unknown] + weights.take_worth[unknown] * WORTH[won]
                 score += weights.take_rank[rank] + weights.take_pair[rest & alike > 0]
+                score += weights.take_leaves[_FEW[(loose ^ taken).bit_count()]]
+                score += weights.take_waiting[waiting]
                 if built & answers:
                     after = ()
                     for build in builds:
@@ -138,11 +154,15 @@ class Lister:
             targets = rest & reach
             if trails:
                 kind = (targets > 0) + (2 if takers & answers else 0)
-                risk = (unseen & reach).bit_count() / (unseen.bit_count() + 1)
+                risk = (unseen & reach).bit_count() * share
                 score = weights.trail_rank[rank] + weights.trail[kind]
                 score += weights.trail_worth[kind] * worth + weights.trail_risk[worth > 1] * risk
+                score += weights.trail_opens[rich] * ((unseen & reach & ~alike).bit_count() * share)
+                score += weights.trail_waiting[(targets > 0) + 2 * waiting + 4 * rich]
                 options.append((score, card, loose | card, builds, 0))
 
+            if not targets and not builds:
+                continue
             plans: list[tuple[int, int, Build | None]] = []  # value, loose sum needed, raised
             while targets:
                 target = targets.bit_length() + 3 >> 2
@@ -184,7 +204,7 @@ class Lister:
                             after += (build,)
                 kind = multiple + (2 if takers & answers else 0) + (4 if owned & ~answers else 0)
                 score += weights.build_kind[kind] + weights.build_rank[target]
-                score += weights.build_spends[takers & alike > 0]
+                score += weights.build_spends[(takers & alike > 0) + 2 * waiting]
                 after += ((target, cards, seat, multiple),)
                 options.append((score, card, loose ^ used, after, 0))
         return options

@@ -11,6 +11,7 @@ SPADES = DECK // 15
 ACES = 15
 BIG_CASINO = 1 << 38
 LITTLE_CASINO = 1 << 4
+POINT_CARDS = ACES | BIG_CASINO | LITTLE_CASINO
 HIGH_ACE = 14
 
 # Indexed by value. Under `royal` a hand's aces are copied to a fourteenth nibble: see `widen`.

@@ -8,11 +8,10 @@ from casino_p2p.bots.playout import Playouts
 from casino_p2p.bots.sight import Sight
 from casino_p2p.rules import Move
 
-# Tuned with scripts/arena. Each is the share that counts of: the next seat's take, my own take
-# after it, and a card left in hand that is worth more than its place on the table.
-THREAT = 0.7
-FOLLOW_UP = 0.7
-KEPT = 0.3
+# How much counts of: the next seat's take, my own take after it, and the cards left in my hand.
+THREAT = 0.9
+FOLLOW_UP = 0.9
+KEPT = 0.25
 
 
 def choose(sight: Sight) -> Move:

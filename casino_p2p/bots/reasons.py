@@ -73,20 +73,20 @@ def _trail(sight: Sight, move: Move) -> str:
     for each in sorted(bits(rest), key=lambda each: -WORTH[each]):
         if lister.haul(rank_of(each), loose, builds) & card:
             return f"your {RANKS[rank_of(each)]} can take it back next turn, if it is still there"
-    if move.card.rank > lister.highest and not sight.unseen & OF_VALUE[move.card.rank]:
-        return f"nobody else has a {RANKS[move.card.rank]} to take it with"
+    if move.card.rank > lister.highest and not sight.may_hide(move.card.rank):
+        return f"nobody else has {_a(move.card.rank)} to take it with"
     if waiting := [each for each in could_take if each != card]:
         each = max(waiting, key=lambda each: WORTH[_haul(lister, each, sight.loose, sight) | each])
         rank = rank_of(each)
-        return f"saves your {RANKS[rank]}'s take for later; {_rivals(sight, rank)}"
+        return f"keeps your {RANKS[rank]}, which has a take, for later; {_rivals(sight, rank)}"
     opening = "" if could_take else "you have no take, and "
     if points(rest) and not points(card):
         return f"{opening}this keeps {_prizes(rest)} in your hand"
     if move.card.rank > lister.highest:
         return f"{opening}a face card adds to no sum on the table"
     if not points(card):
-        return f"{opening}this card is {'only a spade' if card & SPADES else 'no point or spade'}"
-    return f"{opening}laying this card now came out best against the hands still possible"
+        return f"{opening}this card scores nothing by itself"
+    return f"{opening}it risks {_prizes(card)}; {_rivals(sight, move.card.rank)}"
 
 
 def _haul(lister: Lister, card: int, loose: int, sight: Sight) -> int:
@@ -94,15 +94,19 @@ def _haul(lister: Lister, card: int, loose: int, sight: Sight) -> int:
 
 
 def _rivals(sight: Sight, rank: int) -> str:
-    count = (sight.unseen & OF_VALUE[rank]).bit_count()
+    count = sight.may_hide(rank)
     if not count:
-        return "nobody else can have one"
-    return "one other is unseen" if count == 1 else f"{count} others are unseen"
+        return f"nobody else can have {_a(rank)}"
+    return f"{count} other {RANKS[rank]}{' is' if count == 1 else 's are'} unseen"
+
+
+def _a(rank: int) -> str:
+    return f"{'an' if rank in (1, 8) else 'a'} {RANKS[rank]}"
 
 
 def _bundles(sight: Sight, move: Move) -> str:
     position, rank = sight.position, move.card.rank
-    unseen = (sight.unseen & OF_VALUE[rank]).bit_count()
+    unseen = sight.may_hide(rank)
     if move.kind == "take":
         owners = [pile.owner for pile in move.piles if pile.owner is not None]
         won = len(move.cards) + sum(len(position.captured[seat]) - 1 for seat in owners)
@@ -111,7 +115,7 @@ def _bundles(sight: Sight, move: Move) -> str:
     if (sight.hand ^ 1 << move.card) & OF_VALUE[rank]:
         return f"your other {RANKS[rank]} can take it back next turn, if it is still there"
     if not any(each.kind == "take" for each in sight.view.legal_moves()):
-        return f"you have no match; of its rank, {_rivals(sight, rank)}"
+        return f"you have no match; {_rivals(sight, rank)}"
     top = position.tops[sight.seat]
     if top is None:
         return "saves your match for later"

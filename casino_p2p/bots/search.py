@@ -12,8 +12,8 @@ from casino_p2p.bots.sight import Sight
 from casino_p2p.bots.worlds import World, Worlds
 from casino_p2p.rules import Move
 
-# Work is counted in play-out moves and never timed, so that a seed repeats on any machine.
-WORK_PER_SECOND = 150_000
+# Work is counted in play-out moves and never timed, so that a seed repeats whatever the load.
+WORK_PER_SECOND = 80_000
 FIRST_WORLDS = 24
 # A move is dropped when it is this many standard errors short of gaining NEGLIGIBLE points.
 SURE = 2.5
@@ -40,7 +40,7 @@ class Search:
             self._playouts = Playouts(sight)
             known = evidence.likelihoods(self._playouts)
         self._worlds = Worlds(sight, known, rng)
-        self._length = len(sight.turns())
+        self._length = self._playouts.length
         self._results: dict[Move, dict[World, float]] = {}
         self.work = 0.0
 

@@ -4,12 +4,26 @@ from collections.abc import Iterable
 from itertools import islice
 
 from casino_p2p.bots.lister import Builds, Option
-from casino_p2p.bots.masks import DECK, SPADES, WORTH, mask_of, rank_counts
+from casino_p2p.bots.masks import DECK, OF_VALUE, SPADES, WORTH, mask_of, rank_counts, widen
 from casino_p2p.rules import DECK as CARDS
 from casino_p2p.rules import Move, Pile, View
 
 # The rules show every kind of move of every card within their first thousand.
 MOVES_READ = 1000
+NOBODY = -1
+
+Turns = list[tuple[int, int, int]]  # seat, the size of its hand, the size of the next seat's
+
+
+def turns_from(seat: int, sizes: list[int]) -> Turns:
+    turns = []
+    while any(sizes):
+        following = (seat + 1) % len(sizes)
+        if sizes[seat]:
+            turns.append((seat, sizes[seat], sizes[following]))
+            sizes[seat] -= 1
+        seat = following
+    return turns
 
 
 def split_table(table: Iterable[Pile]) -> tuple[int, Builds]:
@@ -28,23 +42,45 @@ class Sight:
         position = view.position
         self.view, self.position, self.rules = view, position, position.rules
         self.seat = position.mover(view.seat)
+        if not 1 <= len(view.hand) == position.hand_sizes[self.seat] <= 4:
+            raise ValueError("A bot needs its seat's whole hand, which is one to four cards.")
         self.next_seat = (view.seat + 1) % position.seats
         self.hand = mask_of(view.hand)
-        self.loose, self.builds = split_table(position.table)
+        self.loose, builds = split_table(position.table)
         self.captured = [mask_of(cards) for cards in position.captured]
-        on_table = self.loose + sum(build[1] for build in self.builds)
+        on_table = self.loose + sum(build[1] for build in builds)
         self.unseen = DECK & ~(self.hand | on_table | sum(self.captured))
+        # A position from `View.imagine` may give the others cards that are not left to give.
+        self.hand_sizes, spare = list(position.hand_sizes), self.unseen.bit_count()
+        for seat, size in enumerate(position.hand_sizes):
+            if seat != self.seat:
+                self.hand_sizes[seat] = min(size, spare)
+                spare -= self.hand_sizes[seat]
+        self.builds: Builds = tuple(
+            (
+                value,
+                cards,
+                owner if owner == self.seat or self.may_hide(value) else NOBODY,
+                multiple,
+            )
+            for value, cards, owner, multiple in builds
+        )
 
-    def turns(self) -> list[tuple[int, int, int]]:
-        """This move and the rest of the round: seat, its hand's size, the next seat's."""
-        sizes, seat, turns = list(self.position.hand_sizes), self.seat, []
-        while any(sizes):
-            following = (seat + 1) % len(sizes)
-            if sizes[seat]:
-                turns.append((seat, sizes[seat], sizes[following]))
-                sizes[seat] -= 1
-            seat = following
-        return turns
+    def may_hide(self, value: int) -> int:
+        """How many cards of this value the other hands and the stock hold."""
+        return (widen(self.unseen) & OF_VALUE[value]).bit_count()
+
+    @property
+    def looks_to_last_round(self) -> bool:
+        """Whether the next round is the last, and the unseen cards are enough to deal it."""
+        position = self.position
+        hidden = sum(position.hand_sizes) - self.hand.bit_count() + position.stock
+        whole = self.unseen.bit_count() == hidden
+        return whole and position.stock == 4 * position.seats and not self.rules.draw
+
+    def turns(self) -> Turns:
+        """This move and the rest of the round."""
+        return turns_from(self.seat, self.hand_sizes.copy())
 
     def option_of(self, move: Move) -> Option:
         cards = mask_of(move.cards)

@@ -22,18 +22,22 @@ class Stage:
     take_build: list[float]  # by unknown, times the worth of a build taken
     take_rank: list[float]
     take_pair: list[float]  # by whether a card of the same rank stays in hand
+    take_leaves: list[float]  # by the number of loose cards left, up to 5
+    take_waiting: list[float]  # by whether another card in hand could take
     trail: list[float]  # by: the hand can take it back (1), it could have taken (2)
     trail_worth: list[float]  # by the same, times the card's worth
     trail_rank: list[float]
     trail_face: list[float]  # by unknown
     trail_risk: list[float]  # by whether it is a point card, times the share that could take it
+    trail_opens: list[float]  # by whether points lie loose, times the share that could add it up
+    trail_waiting: list[float]  # by: can take it back (1), could take (2), points lie loose (4)
     build: list[float]  # by unknown
     build_worth: list[float]  # by unknown, times the worth of the card and the loose cards
     build_card: list[float]  # by unknown, times the card's worth
     build_on: list[float]  # by unknown, times the worth of a build raised or added to
     build_kind: list[float]  # by: multiple (1), value already on the table (2), owns another (4)
     build_rank: list[float]  # by value
-    build_spends: list[float]  # by whether the card could have taken
+    build_spends: list[float]  # by: the card could have taken (1), another could (2)
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,8 +46,7 @@ class Outlook:
 
     sharpness: list[float]  # how surely a lead in cards, and one in spades, will hold
     dealer: list[float]  # the cards that playing last is worth
-    table: list[float]  # the first seat's edge, by the terms of `evaluation.table_terms`
-    last_table: list[float]  # the same when the next round is the last
+    table: list[float]  # the first seat's edge, by `Tables.terms`
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,7 +1,8 @@
 """Guessing the other hands: from the unseen cards, what builds proved, and this round's plays.
 
-A world is a hand for each seat. The chance of a hand is the number of ways to be dealt its ranks,
-times how likely its seat was to play as it did if it held them.
+A world is a hand for each seat, followed by another for each if the last round comes next.
+The chance of a hand is the number of ways to be dealt its ranks, times how likely its seat
+was to play as it did if it held them.
 """
 
 import random
@@ -36,10 +37,11 @@ class Worlds:
         position = sight.position
         self._sight, self._rng, self._step = sight, rng, rng.random()
         self._others = [seat for seat in range(position.seats) if seat != sight.seat]
+        self._deals_again = sight.looks_to_last_round
         self._spare = [(sight.unseen & cards).bit_count() for cards in OF_VALUE[:14]]
         self._proved = {seat: self._reserve(seat) for seat in self._others}
         self._unknown = {
-            seat: position.hand_sizes[seat] - len(self._proved[seat]) for seat in self._others
+            seat: sight.hand_sizes[seat] - len(self._proved[seat]) for seat in self._others
         }
         # The next seat matters most, so its hands are always drawn evenly from a full list.
         listed = dict.fromkeys([sight.next_seat, *evidence])
@@ -66,20 +68,23 @@ class Worlds:
                     free ^= hand
                     undealt.remove(seat)
                     break
-        if undealt:
-            wanted = sum(self._unknown[seat] for seat in undealt)
-            dealt = self._rng.sample(list(bits(free)), wanted)
-            for seat in undealt:
-                for _ in range(self._unknown[seat]):
-                    hands[seat] |= dealt.pop()
+        wanted = [(seat, self._unknown[seat]) for seat in undealt]
+        if self._deals_again:
+            wanted += [(len(hands) + seat, 4) for seat in range(len(hands))]
+            hands += [0] * len(hands)
+        if wanted:
+            dealt = self._rng.sample(list(bits(free)), sum(count for _, count in wanted))
+            for index, count in wanted:
+                for _ in range(count):
+                    hands[index] |= dealt.pop()
         return tuple(hands)
 
     def _reserve(self, seat: int) -> Ranks:
         """The ranks that `seat` has proved, set aside so that no other hand gets them."""
         position = self._sight.position
         ranks = sorted({value % 13 or 13 for value in position.proved[seat]})
-        # A position typed in by hand may claim more than can be true.
-        ranks = [rank for rank in ranks if self._spare[rank]][: position.hand_sizes[seat]]
+        # A position from `View.imagine` may claim more than can be true.
+        ranks = [rank for rank in ranks if self._spare[rank]][: self._sight.hand_sizes[seat]]
         for rank in ranks:
             self._spare[rank] -= 1
         return tuple(ranks)

@@ -2,13 +2,15 @@
 
 import random
 import time
-from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from math import sqrt
 from statistics import NormalDist, fmean, stdev
 
+import trio
 from arena_parts import players
+from arena_parts.programs import ProgramSeat
 
+from casino_p2p.events import TableError
 from casino_p2p.rules import LocalGame, Over, Rules
 
 Z = NormalDist().inv_cdf(0.975)
@@ -40,32 +42,43 @@ class Match:
         return 2 if self.rules.teams else self.seats
 
     def play_set(self, number: int) -> list[Game]:
-        """The same shuffles, with the challenger on each side in turn."""
-        return [self._play(number, side) for side in range(self.sides)]
+        """The same shuffles, with the challenger on each side in turn. Raises TableError."""
+        try:
+            return [trio.run(self._play, number, side) for side in range(self.sides)]
+        except ExceptionGroup as group:
+            if isinstance(group.exceptions[0], TableError):
+                raise group.exceptions[0] from None
+            raise
 
-    def _play(self, number: int, side: int) -> Game:
+    async def _play(self, number: int, side: int) -> Game:
         game = LocalGame(self.rules, self.seats, random.Random(f"cards {self.seed} {number}"))
         seats, deals, lead, seconds = range(self.seats), 0, 0.0, []
-        with ExitStack() as stack:
-            table = []
-            for seat in seats:
-                name = self.challenger if game.position.side(seat) == side else self.opponent
-                rng = random.Random(f"bot {self.seed} {number} {side} {seat}")
-                table.append(stack.enter_context(closing(players.make(name, rng, self.think))))
-                table[seat].begin(game.view(seat))
+        ours = [game.position.side(seat) == side for seat in seats]
+        names = [self.challenger if ours[seat] else self.opponent for seat in seats]
+        rngs = [random.Random(f"bot {self.seed} {number} {side} {seat}") for seat in seats]
+        async with trio.open_nursery() as nursery:
+            labels = [f"Seat {seat}" for seat in seats]
+            programs = {
+                seat: ProgramSeat(name.removeprefix("exec:"), game.view(seat), labels, nursery)
+                for seat, name in enumerate(names)
+                if name.startswith("exec:")
+            }
             while not isinstance(game.position.due, Over):
-                before, mover = [game.view(seat) for seat in seats], game.position.mover()
-                start = time.process_time()
-                move = table[mover].choose(before[mover])
-                if game.position.side(mover) == side:
+                view, start = game.view(), time.process_time()
+                if view.seat in programs:
+                    move = await programs[view.seat].choose(view)
+                else:
+                    move = players.choose(names[view.seat], view, rngs[view.seat], self.think)
+                if ours[view.seat]:
                     seconds.append(time.process_time() - start)
+                before = {seat: game.view(seat) for seat in programs}
                 game.play(move)
-                for seat in seats:
-                    table[seat].observe(before[seat], move, game.view(seat))
+                for seat, program in programs.items():
+                    program.observe(before[seat], move, game.view(seat))
                 if (result := game.position.result) and result.deal > deals:
                     deals, points = result.deal, result.points[: self.sides]
                     lead += points[side] - (sum(points) - points[side]) / (self.sides - 1)
-            return Game(side in game.position.due.winners, deals, lead, seconds)
+        return Game(side in game.position.due.winners, deals, lead, seconds)
 
 
 def win_rate(sets: list[list[Game]]) -> tuple[float, float, float]:

@@ -1,0 +1,40 @@
+"""Seeded positions for the bots' tests."""
+
+import random
+from itertools import islice
+
+import pytest
+
+from casino_p2p.rules import PRESETS, LocalGame, Rules
+
+CHANGES = [
+    *("multiple-builds=on", "raise-own=on", "owner-trails=off", "majority=most", "royal=on"),
+    *("faces=all", "sweeps=on", "teams=on", "draw=on"),
+]
+_mixer = random.Random(77)
+STANDARD, BUNDLES = PRESETS["standard"], PRESETS["bundles"]
+CASINO = [
+    *(PRESETS[name] for name in ("classic", "standard", "royal")),
+    *(Rules().with_house([change]) for change in CHANGES),
+    *(Rules().with_house(c for c in CHANGES if _mixer.random() < 0.6) for _ in range(8)),
+]
+RULESETS = [*CASINO, BUNDLES, BUNDLES.with_house(["majority=most"])]
+
+
+def each_of(rulesets):
+    return pytest.mark.parametrize("rules", rulesets, ids=Rules.summary)
+
+
+def seat_counts(rules):
+    return (4,) if rules.teams else (2, 3, 4)
+
+
+def wander(rules, seats, seed):
+    """The game before each move of a deal of random play, which favours builds."""
+    rng = random.Random(f"{rules.summary()} {seats} {seed}")
+    game = LocalGame(rules, seats, rng, dealer=rng.randrange(seats))
+    while game.position.result is None:
+        yield game
+        moves = list(islice(game.view().legal_moves(), 200))
+        kind = "take" if len(game.position.table) > 5 else rng.choice(["build", "build", None])
+        game.play(rng.choice([move for move in moves if move.kind == kind] or moves))

@@ -1,0 +1,99 @@
+"""scripts/arena, as it is run."""
+
+import json
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from casino_p2p.rules import View
+from tests.bots.games import STANDARD
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.fixture(autouse=True)
+def _scripts_on_the_path(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "scripts")
+
+
+def arena(*arguments):
+    command = [sys.executable, ROOT / "scripts" / "arena", *arguments]
+    return subprocess.run(command, capture_output=True, text=True, timeout=120)
+
+
+def program(*arguments):
+    return "exec:" + shlex.join(map(str, [sys.executable, *arguments]))
+
+
+def test_swapping_seats_makes_equal_players_tie_exactly():
+    done = arena("greedy", "greedy", "--games", "6", "--jobs", "2")
+    assert "won 3 of 6 games" in done.stdout
+    assert "lead per deal +0.00 ± 0.00" in done.stdout
+
+
+def test_a_program_that_stops_is_named_without_a_traceback():
+    done = arena(program("-c", "exit(4)"), "easy", "--games", "2", "--jobs", "1")
+    assert done.returncode == 1
+    assert "exited with status 4" in done.stderr
+    assert "Traceback" not in done.stderr
+
+
+@pytest.mark.parametrize("house", [[], ["draw=on"]])
+def test_a_program_is_told_its_own_game(tmp_path, house):
+    from arena_parts.match import Match
+
+    log = tmp_path / "events"
+    spy = f"""import runpy, sys
+def lines(source=sys.stdin, log=open({str(log)!r}, "w", buffering=1)):
+    for line in source:
+        log.write(line)
+        yield line
+sys.stdin = lines()
+runpy.run_path({str(ROOT / "examples" / "bot.py")!r}, run_name="__main__")"""
+    rules = STANDARD.with_house([*house, "target=12"])
+    game = Match(program("-c", spy), "easy", rules, 2, 0, 1).play_set(0)[-1]
+    told = [json.loads(line) for line in log.read_text().splitlines()]
+    names = [event["event"] for event in told]
+    assert names[:2] + names[-2:] == ["seated", "round", "deal_end", "game_end"]
+    assert (names.count("move"), names.count("deal_end")) == (48 * game.deals, game.deals)
+    assert (told[-1]["winners"] == [1]) == game.won
+    hand = []
+    for event in told:
+        match event:
+            case {"event": "round"}:
+                hand = event["hand"]
+            case {"event": "draw", "card": card, "seat": seat}:
+                assert seat == 1
+                hand.append(card)
+            case {"event": "move", "seat": 1}:
+                hand = [card for card in hand if card not in event["move"].split()]
+            case {"event": "turn"}:
+                assert event["hand"] == hand
+
+
+@pytest.mark.parametrize(
+    ("hand", "table", "expected"),
+    [
+        ("9H 4C", "AS 3D 9C 7H 2D", "take 4C AS 3D"),
+        ("9H 5C", "5D 9C 7H 2D", "take 9H 9C 7H 2D"),
+        ("AH 3S 6D 8C", "2D KH", "trail 6D"),
+    ],
+)
+def test_greedy_is_the_stated_baseline(hand, table, expected):
+    from arena_parts.players import greedy
+
+    view = View.imagine(STANDARD, hand, table)
+    assert greedy(view) == view.parse(expected)
+
+
+def test_the_interval_is_wilsons_and_widens_when_sets_go_together():
+    from arena_parts.match import Game, win_rate
+
+    won, lost = Game(True, 1, 0, []), Game(False, 1, 0, [])
+    mixed = win_rate([[won, lost]] * 20 + [[won, won]] * 30)
+    assert mixed == pytest.approx((0.8, 0.7112, 0.8666), abs=1e-4)
+    together = win_rate([[lost, lost]] * 10 + [[won, won]] * 40)
+    assert together[1] < mixed[1] - 0.03

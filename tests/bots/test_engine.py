@@ -1,0 +1,123 @@
+"""The play-outs' own engine, held against the real rules."""
+
+import random
+from copy import deepcopy
+
+import pytest
+
+from casino_p2p.bots.bundles import BundlePlayouts
+from casino_p2p.bots.evaluation import lead
+from casino_p2p.bots.masks import Memo, mask_of
+from casino_p2p.bots.playout import Playouts
+from casino_p2p.bots.sight import Sight, split_table
+from casino_p2p.rules import View
+from tests.bots.games import BUNDLES, CASINO, STANDARD, each_of, seat_counts, wander
+
+
+@each_of(CASINO)
+def test_every_listed_move_is_legal_and_leaves_the_same_table(rules):
+    for seats in seat_counts(rules):
+        for game in wander(rules, seats, "lister"):
+            view = game.view()
+            sight = Sight(view)
+            options = Playouts(sight).options()
+            assert options
+            for option in options:
+                move = sight.move_of(option)
+                view.check(move)
+                assert sight.option_of(move)[1:] == option[1:]
+                after = view.position.play(move)
+                if after.result is None:
+                    loose, builds = split_table(after.table)
+                    assert (loose, set(builds)) == (option[2], set(option[3]))
+                    assert mask_of(after.captured[view.seat]) == (
+                        sight.captured[view.seat] | option[4]
+                    )
+
+
+@each_of(CASINO)
+def test_each_card_lists_its_trail_and_a_take_whenever_the_rules_allow_one(rules):
+    def choices(moves):
+        return {(move.card, move.kind) for move in moves if move.kind != "build"}
+
+    for game in wander(rules, seat_counts(rules)[0], "complete"):
+        sight = Sight(game.view())
+        listed = map(sight.move_of, Playouts(sight).options())
+        assert choices(listed) == choices(game.view().legal_moves())
+
+
+@pytest.mark.parametrize(
+    ("house", "hand", "table", "expected"),
+    [
+        ([], "9H", "5S 4D 9C 3H 6H KD", "take 9H 3H 4D 5S 6H 9C"),
+        ([], "7H", "AD 6S 6H", "take 7H AD 6S"),
+        ([], "3S 8H", "[5: AH 4C] 5D 3C", "build 8 3S AH 4C 3C 5D"),
+        ([], "7H 7C", "[7 mine: 4S 3D]", "build 7 7H 4S 3D"),
+        (["royal=on"], "AH", "AC 9S 5D", "take AH AC 5D 9S"),
+        (["royal=on"], "QH", "10S 10D 2C", "take QH 2C 10D"),
+    ],
+)
+def test_the_richest_take_or_build_is_listed(house, hand, table, expected):
+    view = View.imagine(STANDARD.with_house(house), hand, table)
+    sight = Sight(view)
+    assert view.parse(expected) in map(sight.move_of, Playouts(sight).options())
+
+
+def final_lead(game, seat, choose):
+    """Finish the deal on the real rules. Returns the lead, and the last hands if it dealt any."""
+    dealt = []
+    while game.position.result is None:
+        stock = game.position.stock
+        game.play(choose(Sight(game.view())))
+        if game.position.stock < stock:
+            dealt = [mask_of(hand) for hand in game.hands]
+    position = game.position
+    points = position.result.points[: 2 if position.rules.teams else position.seats]
+    return lead(list(points), position.side(seat)), dealt
+
+
+def copy_of(game):
+    shared = {id(game.position): game.position, **{id(c): c for h in game.hands for c in h}}
+    return deepcopy(game, shared)
+
+
+@each_of(CASINO)
+def test_a_play_out_to_the_end_scores_as_the_real_game_does(rules):
+    def likeliest(sight):
+        return sight.move_of(max(Playouts(sight).options()))
+
+    compared = 0
+    for seats in seat_counts(rules):
+        for turn, game in enumerate(wander(rules, seats, "play-out")):
+            sight = Sight(game.view())
+            if turn % 5 == 0 and (game.position.last or sight.looks_to_last_round):
+                playouts, hands = Playouts(sight), [mask_of(hand) for hand in game.hands]
+                real, dealt = final_lead(copy_of(game), sight.seat, likeliest)
+                assert playouts.run(max(playouts.options()), hands + dealt) == pytest.approx(real)
+                compared += 1
+    assert compared
+
+
+@pytest.mark.parametrize("seats", [2, 3, 4])
+def test_a_bundles_play_out_scores_as_the_real_game_does(seats):
+    def likeliest(sight):
+        moves = sorted(sight.view.legal_moves(), key=lambda move: (move.card, move.kind))
+        return max(moves, key=BundlePlayouts(sight).score)
+
+    compared = 0
+    for game in wander(BUNDLES, seats, "play-out"):
+        sight = Sight(game.view())
+        if game.position.last or sight.looks_to_last_round:
+            hands = [mask_of(hand) for hand in game.hands]
+            real, dealt = final_lead(copy_of(game), sight.seat, likeliest)
+            first = sight.option_of(likeliest(sight))
+            assert BundlePlayouts(sight).run(first, hands + dealt) == pytest.approx(real)
+            compared += 1
+    assert compared
+
+
+def test_a_memo_stays_within_its_limit():
+    squares = Memo(lambda n: n * n, limit=10)
+    numbers = random.Random(1).choices(range(50), k=200)
+    assert [squares[n] for n in numbers] == [n * n for n in numbers]
+    assert len(squares) <= 10
