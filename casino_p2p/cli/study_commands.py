@@ -125,12 +125,11 @@ def _whose(loaded: Replay, seat: str | None) -> str:
 
 
 def _export(loaded: Replay, path: str, style: str) -> None:
-    from casino_p2p.ui.console import Output
     from casino_p2p.ui.replay_text import export
 
     text = "".join(f"{line}\n" for line in export(loaded, style))
     if path == "-":
-        Output().write(text)
+        _print(text)
         return
     shown = click.format_filename(path)
     try:
@@ -143,7 +142,16 @@ def _export(loaded: Replay, path: str, style: str) -> None:
         raise Failure(
             f"Cannot write {shown}: {error.strerror}. Name another file.", BAD_USAGE
         ) from error
-    Output().say(f"The game is written to {shown}.")
+    click.echo(f"The game is written to {shown}.")
+
+
+def _print(text: str) -> None:
+    from casino_p2p.ui.console import Output
+
+    output = Output()
+    output.write(text)
+    if output.problem:
+        raise Failure(f"{output.problem} Make room, and try again.", BAD_USAGE)
 
 
 def _is_binary(path: str) -> bool:

@@ -107,7 +107,7 @@ def seating(known: Known) -> list[str]:
     """Who plays, whose machine each bot runs on, and which seats share one."""
     lines = []
     for seat, player in enumerate(known.players):
-        mine = known.seat is not None and known.players[known.seat].machine == player.machine
+        mine = known.shares_my_machine(seat)
         machine = "your" if mine else f"{known.players[player.machine].name}'s"
         notes = ["you"] if seat == known.seat else []
         if player.machine != seat and seat != known.seat:

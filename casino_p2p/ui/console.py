@@ -6,6 +6,7 @@ at exit, and text left in a buffer fails a second time on a broken pipe.
 
 import codecs
 import contextlib
+import errno
 import os
 import queue
 import shutil
@@ -93,6 +94,8 @@ class Output:
         self._encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
         self._sink = _unbuffered(sys.stdout)
         self.closed = self._sink is None
+        #: Why text was lost, unless it is just that the reader has gone.
+        self.problem: str | None = None
         with contextlib.suppress(AttributeError, OSError, ValueError):
             sys.stdout.flush()
 
@@ -112,7 +115,9 @@ class Output:
                 if written is None:
                     time.sleep(0.05)
                 data = data[written or 0 :]
-        except (OSError, ValueError):
+        except (OSError, ValueError) as error:
+            if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EFBIG):
+                self.problem = f"Cannot write to standard output: {error.strerror}."
             self.closed = True
             # Whatever is printed after us must not fail either.
             with contextlib.suppress(OSError, ValueError), open(os.devnull, "wb") as nowhere:

@@ -21,7 +21,9 @@ def json_line(message: Json) -> str:
 
 def to_json(event: events.Event) -> Json:
     name, fields = _describe(event)
-    return {"event": name, **fields, **_only_if("past", event.past)}
+    # On resuming, what is past follows `seated`, and `started` comes before that.
+    past = event.past and not isinstance(event, events.Started | events.Seated)
+    return {"event": name, **fields, **_only_if("past", past)}
 
 
 def refusal(error: MoveError) -> Json:

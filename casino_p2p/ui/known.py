@@ -26,6 +26,10 @@ class Known:
     #: The latest move of each seat, the oldest first.
     last_moves: dict[int, Move] = field(default_factory=dict)
 
+    def shares_my_machine(self, seat: int) -> bool:
+        mine = self.seat
+        return mine is not None and self.players[mine].machine == self.players[seat].machine
+
     def learn(self, event: events.Event) -> None:
         match event:
             case events.Listening():

@@ -50,7 +50,7 @@ def lobby_news(before: events.Lobby | None, lobby: events.Lobby, known: Known) -
     if before is None or before.players != lobby.players:
         lines += ["At the table:", *seating(known)]
     if (advice := _advice(lobby)) and (before is None or advice != _advice(before)):
-        lines.append(advice)
+        lines.append(advice + " (Type house majority=most.)" * (lobby.seat == 0))
     return lines + _next_step(lobby)
 
 

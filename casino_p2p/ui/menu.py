@@ -14,7 +14,8 @@ class Menu:
     """Lives for one turn, so that a number can only mean a move shown in that turn."""
 
     def __init__(self, view: View, style: str) -> None:
-        self.view = view
+        # Listed in the order in which the hand is shown.
+        self.view = View(view.position, view.seat, sorted(view.hand))
         self._style = style
         self._shown: list[Move] = []
         # A crowded table has millions of moves: they are drawn a page at a time.

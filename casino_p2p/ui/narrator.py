@@ -21,6 +21,7 @@ class Narrator:
         self._lobby: events.Lobby | None = None
         self._prompted: View | None = None
         self._behind = self._advised = False
+        self._my_offer: tuple[tuple[int, ...], bool] | None = None
         self._down: set[int] = set()
         # The seat awaited, whether it is reachable, and the seconds at which to say so again.
         self._awaited: tuple[int, bool, int] | None = None
@@ -96,7 +97,8 @@ class Narrator:
 
     def _started(self, event: events.Started) -> list[str]:
         lines = [""]
-        self._prompted = self._awaited = None
+        self._prompted = self._awaited = self._my_offer = None
+        self._down.clear()
         if follows := event.follows:
             lines.append(
                 f"This game carries on an earlier one, without {listed(follows.left)}. "
@@ -211,14 +213,18 @@ class Narrator:
         return [f"{words.name(event.seat)} has adjourned, and may come back with casino resume."]
 
     def _offered(self, event: events.Offered) -> list[str]:
-        words = self._words
+        known, words, terms = self._known, self._words, (event.without, event.bots)
+        if event.seat == known.seat:
+            self._my_offer = terms
+        elif known.shares_my_machine(event.seat):
+            return []  # My bots want whatever I want.
         wish, reply = "a rematch", "rematch"
         if event.without:
             gone = listed(map(words.name, event.without))
             wish = f"to carry on {'with a bot in place of' if event.bots else 'without'} {gone}"
             reply = "carry on with bots" if event.bots else "carry on"
         line = f"{words.does(event.seat, 'want')} {wish}."
-        if self._known.seat in (None, event.seat):
+        if known.seat is None or terms == self._my_offer:
             return [line]
         return [f"{line} To agree, type {reply}."]
 

@@ -28,6 +28,7 @@ class PlainFace:
         self._known, self._look, self._output = known, look, output
         self._narrator = Narrator(known, look)
         self._idle_since: float | None = None
+        self._spoken = False
 
     def show(self, event: events.Event) -> None:
         self._say(self._narrator.tell(event))
@@ -60,4 +61,5 @@ class PlainFace:
 
     def _say(self, lines: list[str]) -> None:
         if lines:
-            self._output.say(*lines)
+            self._output.say(*(lines if self._spoken or lines[0] else lines[1:]))
+            self._spoken = True

@@ -112,10 +112,10 @@ def _step_lines(replay: Replay, index: int, style: str) -> list[str]:
 def _heading(step: Step, words: Wording) -> list[str]:
     game = step.game
     players = listed(player.name + " (a bot)" * player.bot for player in game.players)
-    lines = [f"Game {game.game[:12]}: {players}.", f"Rules: {game.rules.summary()}."]
+    lines = [f"Game {game.game[:8]}: {players}.", f"Rules: {game.rules.summary()}."]
     if game.follows:
         lines.append(
-            f"It carries on game {game.follows.game[:12]} without {listed(game.follows.left)}. "
+            f"It carries on game {game.follows.game[:8]} without {listed(game.follows.left)}. "
             f"Deal {game.follows.void_deal} of that game is void."
         )
         lines.append(words.score(game.rules, game.scores))

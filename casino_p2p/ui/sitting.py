@@ -22,6 +22,9 @@ QUIET_SECONDS = 0.2
 def run_face(
     table: events.Table, look: Look, make_face: Callable[[Known, Look, Output], Face]
 ) -> events.Ending:
+    if look.hands_off and sys.platform != "win32" and _in_main_thread():
+        # In the background, reading the terminal would stop us. Now it only ends the input.
+        signal.signal(signal.SIGTTIN, signal.SIG_IGN)
     known, output = Known(), BackgroundOutput()
     sitting = Sitting(table, known, make_face(known, look, output), look, is_terminal(sys.stdin))
 
@@ -40,25 +43,27 @@ def run_face(
         output.on_closed = output_closed
         reader = (token, input_lines())
         threading.Thread(target=sitting.read, args=reader, name="stdin", daemon=True).start()
-        return await sitting.run(tell, _signals(look))
+        return await sitting.run(tell, _signals())
 
     try:
         return trio.run(main)
     finally:
         output.finish(patient=not sitting.signalled)
+        if output.problem:
+            with contextlib.suppress(OSError):
+                print(output.problem, file=sys.stderr)
 
 
-def _signals(look: Look) -> list[int]:
-    if threading.current_thread() is not threading.main_thread():
-        return []
+def _in_main_thread() -> bool:
+    return threading.current_thread() is threading.main_thread()
+
+
+def _signals() -> list[int]:
     numbers: list[int] = [signal.SIGINT, signal.SIGTERM]
-    if sys.platform != "win32":
-        if signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:  # It is under nohup.
-            numbers.append(signal.SIGHUP)
-        if look.hands_off:
-            # In the background, reading the terminal would stop us. Now it ends the input.
-            signal.signal(signal.SIGTTIN, signal.SIG_IGN)
-    return numbers
+    # Under nohup a hang-up is ignored, and stays so.
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:
+        numbers.append(signal.SIGHUP)
+    return numbers if _in_main_thread() else []
 
 
 class Sitting:

@@ -44,7 +44,9 @@ class _Practice:
     def passed(self, lines: Iterator[str]) -> bool:
         """False if the learner leaves."""
         self._show()
-        self._say(_FORMS[self._lesson.solution.kind])
+        kind = self._lesson.solution.kind
+        if self._lesson is next(each for each in LESSONS if each.solution.kind == kind):
+            self._say(_FORMS[kind])
         while not self._output.closed:
             line = next(lines, "quit")
             if line.lower() in ("quit", "exit", "q"):
@@ -71,6 +73,7 @@ class _Practice:
                 choice = self._menu.explain(error)
             if isinstance(choice, Move):
                 passed, comment = lesson.judge(choice)
+                self._hinted = True  # The comment on a wrong move holds the first hint.
                 self._say(*([self._words.move(0, choice)] if passed else []), comment)
                 return passed
             self._say(*choice)

@@ -44,7 +44,7 @@ class Wording:
         if pile.owner is None:
             return cards
         if pile.value is None:
-            return f"{self.whose(pile.owner)} bundle, topped by {cards}"
+            return f"{self.whose(pile.owner)} bundle (top card {cards})"
         kind = "multiple build" if pile.multiple else "build"
         label = f"{self.whose(pile.owner)} {kind} of {pile.value}"
         return f"{label} ({cards})" if self.style == "words" else f"[{label}: {cards}]"

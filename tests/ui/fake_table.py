@@ -111,6 +111,8 @@ class FakeTable:
 
 if __name__ == "__main__":
     face = {"plain": plain, "json": json_face}[sys.argv[1]]
-    ending = face.run(FakeTable(game_events(me=0)), Look())
+    watching = "watch" in sys.argv
+    script = [0.3, *game_events()] if watching else game_events(me=0)
+    ending = face.run(FakeTable(script), Look(hands_off=watching))
     print(ending.message, file=sys.stderr if face is json_face else sys.stdout)
     sys.exit(0 if ending.outcome == "finished" else 3)

@@ -89,3 +89,36 @@ def test_a_closed_standard_input_is_the_end_of_input():
         out, errors = process.communicate(timeout=30)
     assert (process.returncode, errors) == (3, b"")
     assert out.endswith(b"Left.\n")
+
+
+@posix
+def test_a_hands_off_seat_plays_on_as_a_background_job():
+    shell = (
+        "import fcntl, os, subprocess, sys, termios;"
+        "fcntl.ioctl(0, termios.TIOCSCTTY);"
+        "job = subprocess.Popen(sys.argv[1:], process_group=0);"
+        "sys.exit(os.WIFSTOPPED(os.waitpid(job.pid, os.WUNTRACED)[1]))"
+    )
+    job = [sys.executable, "-m", "tests.ui.fake_table", "plain", "watch"]
+    keyboard, terminal = os.openpty()
+    with open(keyboard, "rb"), open(terminal, "rb"):
+        done = subprocess.run(
+            [sys.executable, "-c", shell, *job],
+            cwd=Path(__file__).parents[2],
+            stdin=terminal,
+            stdout=subprocess.PIPE,
+            start_new_session=True,
+            timeout=30,
+        )
+    assert done.returncode == 0
+    assert done.stdout.endswith(b"Done.\n")
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
+def test_a_full_disk_is_named(monkeypatch):
+    with open("/dev/full", "w") as stream:
+        monkeypatch.setattr(sys, "stdout", stream)
+        output = console.Output()
+        output.say("Lost.")
+    assert output.closed
+    assert output.problem.startswith("Cannot write to standard output: ")

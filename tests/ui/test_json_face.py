@@ -52,6 +52,7 @@ def test_piles_and_moves():
     assert turn["table"] == to_json(ROUND)["table"] == TABLE
     assert turn["moves"] == [str(move) for move in TURN.view.legal_moves()]
     assert to_json(replace(ROUND, past=True))["past"] is True
+    assert "past" not in to_json(replace(started(), past=True))
 
 
 def test_a_crowded_turn_is_cut_short():

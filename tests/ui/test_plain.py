@@ -10,7 +10,7 @@ from casino_p2p.ui.look import Look
 from tests.ui.faces import PLAYERS, lobby, my_turn, piped, plays, sit, started
 from tests.ui.fake_table import FakeTable, game_events, my_moves
 
-ROUND, TURN = my_turn("7H 9S KD 3C", "7C 2D 5S 4H [8: 6S 2H]")
+ROUND, TURN = my_turn("3C 7H 9S KD", "7C 2D 5S 4H [8: 6S 2H]")
 GAME = [started(), ROUND, TURN]
 MOVES = [str(move) for move in TURN.view.legal_moves()]
 RULESETS = [
@@ -60,7 +60,7 @@ def test_a_crowded_table_is_listed_a_page_at_a_time(monkeypatch):
         return (drawn.append(move) or move for move in listing(view, card))
 
     monkeypatch.setattr(View, "legal_moves", counting)
-    asked, text = sit([started(), *my_turn("10H 10S", table)], [1, "moves", "more", "#40"])
+    asked, text = sit([started(), *my_turn("10S 10H", table)], [1, "moves", "more", "#40"])
     assert len(drawn) == 41
     assert plays(asked) == [str(drawn[39])]
     assert "#41" not in text
@@ -159,6 +159,12 @@ def test_who_left_and_which_deal_was_void():
     assert "Cat resigns. Deal 1 is void." in text
     assert "Bob wants to carry on without Cat. To agree, type carry on." in text
     assert "without Cat. Deal 1 of that game is void." in text
+
+
+def test_an_offer_that_matches_mine_asks_for_nothing():
+    players = (*PLAYERS[:2], events.Player("Robo", True, 0))
+    _, text = sit([started(players), *(events.Offered(seat, (), False) for seat in (0, 2, 1))])
+    assert text.endswith("You want a rematch.\nBob wants a rematch.\n")
 
 
 def test_a_cheat_gets_an_account_and_the_evidence():

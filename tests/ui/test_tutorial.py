@@ -35,4 +35,4 @@ def test_a_wrong_move_keeps_the_lesson_open():
 
 
 def test_the_list_and_skipping():
-    assert "Lesson 3 of" in learn(["moves", "#1", "skip"])
+    assert "Lesson 3 of" in learn(["moves", "#2", "skip"])

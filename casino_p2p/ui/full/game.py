@@ -15,7 +15,7 @@ from .canvas import Canvas
 from .choosing import Choosing
 from .editor import Editor
 from .form import Dialog, draw_title, reading
-from .lobby import Lobby
+from .lobby import Lobby, join_lines
 from .pacer import PAUSE, Pacer
 from .text import Button, Line, Text, tinted
 
@@ -148,8 +148,8 @@ class GamePage(Choosing):
         elif scene.turn is None and not scene.stopped:
             line.append(Text("Shuffling…" if scene.scored else "Dealing…", "quiet"))
         if scene.listening and scene.listening.resumed and scene.absent:
-            for address, _ in scene.listening.addresses[:1]:
-                line.append(Text(f" They come back with: casino resume --peer {address}"))
+            for command, _ in join_lines(scene.listening)[:1]:
+                line.append(Text(f" If they cannot find you, they type: {command}"))
         elif scene.follows and not scene.results and not scene.last_moves:
             who, deal = listed(scene.follows.left), scene.follows.void_deal
             line.append(Text(f" Going on without {who}; the old deal {deal} is void."))

@@ -9,6 +9,7 @@ from textual.geometry import Region
 
 from casino_p2p import events
 from casino_p2p.rules import BadRules, Rules
+from casino_p2p.ui.lobby_news import invitation
 
 from . import house, sheets
 from .canvas import Canvas
@@ -21,6 +22,12 @@ if TYPE_CHECKING:
 
 _SEATS = 4
 _MOST_ADDRESSES = 3
+
+
+def join_lines(listening: events.Listening) -> list[tuple[str, str]]:
+    """What the others type, and from where it works. The plain face indents just these lines."""
+    parts = [line.strip().partition("   ") for line in invitation(listening) if line[0] == " "]
+    return [(command, kind) for command, _, kind in parts]
 
 
 class Lobby(Form):
@@ -60,12 +67,11 @@ class Lobby(Form):
         listening = self.scene.listening
         if not listening or not listening.addresses:
             return []
-        code = f" --code {listening.code}" if listening.code else ""
         lines: list[Line] = [[label("Invite"), "Friends start casino and choose Join, or type:"]]
-        for address, kind in listening.addresses[:_MOST_ADDRESSES]:
-            command = Text(f"casino join {address}{code}", "strong")
-            lines.append([label(""), command, Text(f"  {kind}", "quiet")])
-        return [*lines, [label(""), Text("If your firewall asks, allow the connection.", "quiet")]]
+        for command, kind in join_lines(listening)[:_MOST_ADDRESSES]:
+            lines.append([label(""), Text(command, "strong"), Text(f"  {kind}", "quiet")])
+        aside = "Allow it if your firewall asks. Hold Shift to select the line."
+        return [*lines, [label(""), Text(aside, "quiet")]]
 
     def _seats(self, lobby: events.Lobby) -> list[Line]:
         lines: list[Line] = []

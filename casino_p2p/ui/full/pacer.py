@@ -11,7 +11,7 @@ PAUSE = 0.8
 # With this many events waiting, the screen is falling behind a game between bots.
 _BEHIND = 24
 _PLAY = (events.Round, events.Drew, events.Moved, events.MyTurn, events.DealEnded)
-_IN_ORDER = (*_PLAY, events.GameEnded, events.Waiting)
+_IN_ORDER = (*_PLAY, events.GameEnded, events.Waiting, events.Notice)
 
 
 class Pacer:

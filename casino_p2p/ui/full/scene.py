@@ -124,6 +124,7 @@ class Scene(Known):
 
     def _moved(self, event: events.Moved, before: Position | None) -> None:
         self.moves_checked += 1
+        self._drop_offers({event.seat})
         self.write(self.words.move(event.seat, event.move))
         after, move = event.position, event.move
         if isinstance(after.due, Over):
@@ -139,6 +140,7 @@ class Scene(Known):
     def _score(self, result: DealResult) -> None:
         self.results.append(result)
         self.scored = True
+        self._drop_offers(set(range(len(self.players))))
         if self.position:
             self.position = replace(
                 self.position,
@@ -148,6 +150,11 @@ class Scene(Known):
                 tops=(None,) * self.position.seats,
             )
             self.write(self.words.score(self.position.rules, result.scores), "strong")
+
+    def _drop_offers(self, playing: set[int]) -> None:
+        """An offer to go on without a seat lapses when that seat plays, or a deal is completed."""
+        offers = self.offers.items()
+        self.offers = {seat: offer for seat, offer in offers if playing.isdisjoint(offer.without)}
 
     def _presence(self, event: events.Event) -> None:
         sentence, ink = "", "accent"

@@ -1,5 +1,6 @@
 """The screen of bare `casino`. All it does is choose a command line."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import partial
 
@@ -188,7 +189,7 @@ class StartPage(Form):
 
     def _typed(self, text: str) -> None:
         """The host's whole join line may be pasted, code and all."""
-        words = [word for word in text.replace("=", " ").split() if word not in ("casino", "join")]
+        words = [word for word in re.findall(r"[^\s=\"']+", text) if word not in ("casino", "join")]
         code = words[words.index("--code") :][:2] if "--code" in words[1:-1] else []
         if words and words[0].startswith("-"):
             self.problem = "An address looks like 192.168.1.5. The host's screen shows it."
