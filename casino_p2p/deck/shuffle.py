@@ -43,11 +43,11 @@ def _generators(size: int) -> tuple[Point, list[Point]]:
     return generator(0), [generator(i + 1) for i in range(size)]
 
 
-def _weights(statement: bytes, size: int) -> list[Scalar]:
+def weights(statement: bytes, size: int) -> list[Scalar]:
     return [challenge("shuffle/weight", statement, j) for j in range(size)]
 
 
-def _inner(left: Sequence[Scalar], right: Sequence[Scalar]) -> Scalar:
+def inner(left: Sequence[Scalar], right: Sequence[Scalar]) -> Scalar:
     return sum((x * y for x, y in zip(left, right, strict=True)), ZERO)
 
 
@@ -65,7 +65,7 @@ def prove(
     for i, j in enumerate(pi):
         C[j] += Hs[i]
     statement = digest("shuffle/statement", context, Y, before, after, C)
-    u = _weights(statement, size)
+    u = weights(statement, size)
     v = [u[j] for j in pi]
 
     # D_i = R_i G + U_i H, which takes one slow multiplication fewer for each T'_i.
@@ -86,22 +86,20 @@ def prove(
     def answers(nonces: Sequence[Scalar], secrets: Sequence[Scalar]) -> list[Scalar]:
         return [nonce - e * x for nonce, x in zip(nonces, secrets, strict=True)]
 
-    s = answers(w, [sum(r, ZERO), R, _inner(r, u), _inner(rho, v)])
+    s = answers(w, [sum(r, ZERO), R, inner(r, u), inner(rho, v)])
     return Proof(C, D, e, s, answers(wa, d), answers(wb, v))
 
 
-def verify(context: Hashable, Y: Point, before: Deck, after: Deck, proof: Proof) -> None:
+def commitments(
+    statement: bytes, Y: Point, before: Deck, after: Deck, proof: Proof
+) -> tuple[list[Point], list[Point]]:
+    """The T and T' that the prover must have hashed, if its answers are true."""
     C, D, e, s, a, b = proof
-    size = len(before)
-    # With a short list the chain would stop early, and a deck with duplicates would pass.
-    if len(s) != 4 or any(len(items) != size for items in (after, C, D, a, b)):
-        raise BadProof("the proof has the wrong length")
-    H, Hs = _generators(size)
-    statement = digest("shuffle/statement", context, Y, before, after, C)
-    u = _weights(statement, size)
+    H, Hs = _generators(len(before))
+    u = weights(statement, len(before))
 
-    def card_sum(weights: Sequence[Scalar], deck: Deck, half: int) -> Point:
-        return dot(weights, (card[half] for card in deck))
+    def card_sum(factors: Sequence[Scalar], deck: Deck, half: int) -> Point:
+        return dot(factors, (card[half] for card in deck))
 
     T = [
         e @ (total(C) - total(Hs)) + s[0] @ G,
@@ -111,6 +109,15 @@ def verify(context: Hashable, Y: Point, before: Deck, after: Deck, proof: Proof)
         e @ card_sum(u, before, 1) + card_sum(b, after, 1) - s[3] @ Y,
     ]
     links = zip(D, a, b, [H, *D[:-1]], strict=True)
-    chain = [e @ D_i + a_i @ G + b_i @ previous for D_i, a_i, b_i, previous in links]
+    return T, [e @ D_i + a_i @ G + b_i @ previous for D_i, a_i, b_i, previous in links]
+
+
+def verify(context: Hashable, Y: Point, before: Deck, after: Deck, proof: Proof) -> None:
+    C, D, e, s, a, b = proof
+    # With a short list the chain would stop early, and a deck with duplicates would pass.
+    if len(s) != 4 or any(len(items) != len(before) for items in (after, C, D, a, b)):
+        raise BadProof("the proof has the wrong length")
+    statement = digest("shuffle/statement", context, Y, before, after, C)
+    T, chain = commitments(statement, Y, before, after, proof)
     if e != challenge("shuffle", statement, D, T, chain):
         raise BadProof("the proof is false")

@@ -19,7 +19,12 @@ def encode(value: Value) -> bytes:
 
 
 def decode(data: bytes) -> Value:
+    # Unpacking makes room for an array before it sees the items, so a few nested headers could
+    # claim half a gigabyte. Skipping first proves that the items are there.
+    scout = msgpack.Unpacker(max_buffer_size=len(data) + 1)
+    scout.feed(data)
     try:
+        scout.skip()
         value = msgpack.unpackb(data, max_map_len=0, max_ext_len=0)
     except (ValueError, msgpack.UnpackException) as error:
         raise Malformed("not one msgpack value") from error

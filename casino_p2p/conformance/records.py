@@ -1,0 +1,77 @@
+"""Cases that hand a verifier a record file and compare its verdict."""
+
+import json
+import subprocess
+import tempfile
+from collections.abc import Callable, Collection, Iterator, Mapping
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from casino_p2p.conformance import vectors
+from casino_p2p.conformance.case import BadCommand, Case, Mismatch, command_line
+
+#: Gives the object that `casino verify --json` prints.
+Verifier = Callable[[Path], Mapping[str, Any]]
+
+PATIENCE = 120
+
+
+class NoVerdict(Exception):
+    """What the verifier did instead."""
+
+
+def external(command: str) -> Verifier:
+    def verify(path: Path) -> Mapping[str, Any]:
+        words = command_line(command, "file", str(path))
+        try:
+            done = subprocess.run(
+                words, stdin=subprocess.DEVNULL, capture_output=True, timeout=PATIENCE
+            )
+        except OSError as error:
+            raise BadCommand(f"Cannot run {words[0]}: {error.strerror or error}.") from error
+        except subprocess.TimeoutExpired as error:
+            raise NoVerdict(f"no answer in {PATIENCE} s") from error
+        try:
+            verdict = json.loads(done.stdout)
+        except (ValueError, RecursionError):
+            verdict = None
+        if not isinstance(verdict, dict):
+            out, err = (text[-300:].decode(errors="replace") for text in (done.stdout, done.stderr))
+            raise NoVerdict(
+                f"no JSON object: status {done.returncode}, output {out!r}, errors {err!r}"
+            )
+        return verdict
+
+    return verify
+
+
+def _check(verifier: Verifier, vector: dict[str, Any]) -> None:
+    expected = json.dumps(vector["expected"])
+    with tempfile.TemporaryDirectory(prefix="casino-") as folder:
+        # The name must not give the answer away.
+        path = Path(folder, "record.casino")
+        vectors.write_record(vector, path)
+        sent = f"a record file of {path.stat().st_size} bytes (--export saves it)"
+        try:
+            verdict = verifier(path)
+        except NoVerdict as error:
+            raise Mismatch(sent, expected, str(error)) from error
+    seen = json.dumps({field: verdict.get(field) for field in vector["expected"]})
+    if seen != expected:
+        raise Mismatch(sent, expected, seen)
+
+
+def record_cases(verifier: Verifier) -> Iterator[Case]:
+    for vector in vectors.load("records")["records"]:
+        about = vector["id"].partition("/")[2].replace("-", " ")
+        yield Case(vector["id"], about, partial(_check, verifier, vector))
+
+
+def export(ids: Collection[str], folder: Path) -> int:
+    """Save these cases' record files, and say how many there were."""
+    chosen = [vector for vector in vectors.load("records")["records"] if vector["id"] in ids]
+    folder.mkdir(parents=True, exist_ok=True)
+    for vector in chosen:
+        vectors.write_record(vector, folder / f"{vector['id'].replace('/', '--')}.casino")
+    return len(chosen)

@@ -1,0 +1,40 @@
+"""Chooses cases and runs them side by side."""
+
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from fnmatch import fnmatchcase
+
+from casino_p2p.conformance.case import BadCommand, Case, Mismatch, Result
+
+
+def matching(cases: Iterable[Case], patterns: Sequence[str]) -> list[Case]:
+    """Those whose id holds any of the patterns, or all if there is none. `*` is any text."""
+    return [
+        case
+        for case in cases
+        if not patterns or any(fnmatchcase(case.id, f"*{pattern}*") for pattern in patterns)
+    ]
+
+
+def run_case(case: Case) -> Result:
+    start, mismatch = time.monotonic(), None
+    try:
+        case.run()
+    except Mismatch as error:
+        mismatch = error
+    except BadCommand:
+        raise
+    except Exception as error:  # one crash must not hide the other cases' results
+        mismatch = Mismatch(case.about, "an outcome", f"a crash: {error!r}")
+    return Result(case, time.monotonic() - start, mismatch)
+
+
+def run(cases: Sequence[Case], jobs: int) -> Iterator[Result]:
+    """In the order in which they finish. Raises BadCommand."""
+    pool = ThreadPoolExecutor(jobs)
+    try:
+        for future in as_completed([pool.submit(run_case, case) for case in cases]):
+            yield future.result()
+    finally:
+        pool.shutdown(cancel_futures=True)
