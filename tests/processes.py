@@ -54,7 +54,9 @@ class Casino:
     def until(self, condition):
         """True once the condition holds; False if the process ends first."""
         with self._news:
-            assert self._news.wait_for(lambda: condition() or self._ended, PATIENCE), self.events[-3:]
+            assert self._news.wait_for(lambda: condition() or self._ended, PATIENCE), self.events[
+                -3:
+            ]
         return bool(condition())
 
     def event(self, kind, nth=1, **fields):

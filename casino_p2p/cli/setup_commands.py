@@ -7,6 +7,7 @@ import click
 def config() -> None:
     """Show where the config file is, and the settings in force."""
     from casino_p2p.cli import options, preferences
+    from casino_p2p.rules import Rules
     from casino_p2p.store.folders import config_path
 
     chosen, path = preferences.load(), config_path()
@@ -15,7 +16,11 @@ def config() -> None:
     click.echo(f"name = {options.chosen_name(None)}")
     for key, value in (usual | chosen.look).items():
         click.echo(f"{key} = {value}")
-    click.echo(f"# rules: {chosen.rules.summary()}")
+    preset = chosen.rules.summary().partition(",")[0]
+    click.echo(f"rules = {preset}")
+    for key, value in chosen.rules.options().items():
+        if value != Rules.preset(preset).options()[key]:
+            click.echo(f"{key} = {value}")
 
 
 @click.command()

@@ -1,0 +1,92 @@
+import pytest
+
+from casino_p2p.cli import options, preferences
+from casino_p2p.rules import Rules
+
+USUAL = "name = Zoë Ann\nrules = standard\nsweeps = on\ntarget = 11\ncards = letters\nbell = off\n"
+RULES = Rules.preset("standard").with_house(["sweeps=on", "target=11"])
+
+
+@pytest.fixture
+def write(casino_home):
+    casino_home.mkdir()
+
+    def write(content):
+        data = content if isinstance(content, bytes) else content.encode()
+        (casino_home / "config.ini").write_bytes(data)
+
+    return write
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        USUAL,
+        USUAL.encode("utf-8-sig"),
+        USUAL.encode("utf-16"),
+        USUAL.encode("cp1252"),
+        USUAL.replace("\n", "\r\n"),
+        USUAL.replace("\n", "\r"),
+        USUAL.replace(" = ", ": "),
+        USUAL.replace(" = ", "\u00a0=\t"),
+        USUAL.replace(" = ", ' = "').replace("\n", '"  # why\n'),
+        USUAL.replace("\n", " ; why\n\n"),
+        USUAL.upper().replace("ZOË ANN", "Zoë Ann").replace("OFF", "No"),
+        "# mine\n[casino]\n" + "\n".join(reversed(USUAL.splitlines())),
+        USUAL.replace("sweeps = on\ntarget = 11", "house = sweeps=ON, target=11"),
+    ],
+)
+def test_it_reads_however_it_was_saved(write, saved):
+    write(saved)
+    look = {"cards": "letters", "bell": "off"}
+    assert preferences.load() == preferences.Preferences("Zoë Ann", RULES, look)
+
+
+def test_a_number_sign_can_be_part_of_a_name(write):
+    write("name = Ann #1 # the first")
+    assert preferences.load().name == "Ann #1"
+
+
+def test_flags_override_it(write):
+    write(USUAL)
+    assert options.chosen_name("Bob") == "Bob"
+    assert options.chosen_look(None, "words")[1].cards == "words"
+    assert options.chosen_rules(None, ("target=5",)) == RULES.with_house(["target=5"])
+    assert options.chosen_rules("royal", ()) == Rules.preset("royal")
+
+
+@pytest.mark.parametrize(
+    ("line", "said"),
+    [
+        ("nmae = Ann", "Did you mean 'name'"),
+        ("swepes = on", "Did you mean 'sweeps'"),
+        ("theme = pink", "auto or dark or light"),
+        ("rules = royale", "royal"),
+        ("target = 1000", "500"),
+        ("cards = words", "already set on line 1"),
+        ("just words", "key = value"),
+        ("name = " + "x" * 33, "32 characters"),
+    ],
+)
+def test_a_wrong_line_is_named(write, command, line, said):
+    write(f"cards = letters\n\n{line}\n")
+    status, output = command("config")
+    assert status == 2
+    assert "config.ini, line 3" in output
+    assert said in output
+
+
+def test_what_config_prints_is_a_config_file(write, command):
+    write(USUAL)
+    printed = command("config")[1]
+    write(printed)
+    assert command("config")[1] == printed
+    assert preferences.load().rules == RULES
+
+
+@pytest.mark.parametrize(("lang", "style"), [("C", "letters"), ("en_GB.UTF-8", "symbols")])
+def test_suits_follow_the_locale(monkeypatch, lang, style):
+    for name in ("LC_ALL", "LC_CTYPE", "PYTHONIOENCODING", "PYTHONUTF8"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("LANG", lang)
+    assert options.chosen_look(None, None)[1].cards == style

@@ -1,0 +1,75 @@
+"""Each package imports only what its row names, and the command starts without the heavy ones."""
+
+import ast
+import subprocess
+import sys
+from importlib.util import resolve_name
+from pathlib import Path
+
+import pytest
+
+import casino_p2p
+
+PACKAGE = Path(casino_p2p.__file__).parent
+CORE = {"net", "store", "bots", "referee", "events", "record", "deck", "rules"}
+MAY_IMPORT = {
+    "cli": CORE | {"conformance", "ui", "peer", "history"},
+    "conformance": CORE | {"peer", "history"},
+    "ui": {"events", "history", "bots", "rules"},
+    "peer": CORE,
+    "history": {"store", "referee", "record", "bots", "events", "rules"},
+    "net": {"record"},
+    "store": {"record"},
+    "bots": {"rules"},
+    "referee": {"events", "rules", "deck", "record"},
+    "events": {"rules"},
+    "record": set(),
+    "deck": set(),
+    "rules": set(),
+}
+PURE = ["referee", "record", "deck", "rules"]
+
+
+def imports_of(room):
+    found = set()
+    for path in [*PACKAGE.glob(f"{room}.py"), *PACKAGE.glob(f"{room}/**/*.py")]:
+        package = ".".join(path.relative_to(PACKAGE.parent).parts[:-1])
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.Import):
+                found |= {alias.name for alias in node.names}
+            elif isinstance(node, ast.ImportFrom):
+                module = resolve_name("." * node.level + (node.module or ""), package)
+                found |= {f"{module}.{alias.name}" for alias in node.names}
+    assert found
+    return found
+
+
+def test_every_package_has_a_row():
+    assert {path.stem for path in PACKAGE.glob("[a-z]*") if path.suffix != ".typed"} == {
+        *MAY_IMPORT
+    }
+
+
+@pytest.mark.parametrize("room", MAY_IMPORT)
+def test_imports_stay_in_their_row(room):
+    ours = {name.split(".")[1] for name in imports_of(room) if name.startswith("casino_p2p.")}
+    assert ours - {room, "__version__"} <= MAY_IMPORT[room]
+
+
+@pytest.mark.parametrize("room", PURE)
+def test_the_core_has_no_io_and_no_clock(room):
+    outside = {"os", "io", "pathlib", "socket", "ssl", "time", "datetime", "trio", "secrets"}
+    assert not {name.split(".")[0] for name in imports_of(room)} & outside
+
+
+def test_help_loads_nothing_heavy():
+    program = (
+        "import sys; from casino_p2p.cli import casino;"
+        "casino(['--help'], standalone_mode=False); print(*sys.modules)"
+    )
+    done = subprocess.run(
+        [sys.executable, "-c", program], capture_output=True, text=True, check=True
+    )
+    loaded = set(done.stdout.splitlines()[-1].split())
+    assert "click" in loaded
+    assert not loaded & {"trio", "nacl", "cryptography", "textual", "zeroconf", "casino_p2p.rules"}
