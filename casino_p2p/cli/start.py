@@ -45,12 +45,14 @@ def start(ctx: click.Context) -> None:
     from casino_p2p.cli.tables import resumable
     from casino_p2p.ui.full import choose_start
 
-    problem = None
+    name, rules, problem = options.chosen_name(None), options.chosen_rules(None, ()), None
     while True:
         saved = [(game.id, game.players()) for game in resumable()]
-        words = choose_start(look, saved, _browse, options.chosen_name(None), problem)
+        words = choose_start(look, saved, _browse, name, rules, problem)
         if words is None:
             return
+        if words[-2:-1] == ["--name"]:
+            name = words[-1]
         try:
             _run(ctx, words)
             problem = None

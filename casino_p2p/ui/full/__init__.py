@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from casino_p2p.events import Ending, Table
 from casino_p2p.history.replay import Replay
+from casino_p2p.rules import Rules
 from casino_p2p.ui.look import Look
 
 from .game import GamePage
@@ -27,14 +28,15 @@ def choose_start(
     saved: Sequence[tuple[str, str]],
     browse: Callable[[], list[tuple[str, str]]],
     name: str,
+    rules: Rules,
     problem: str | None = None,
 ) -> list[str] | None:
     """The command line to run next, or None to quit.
 
     `saved` is (id, description) of unfinished games. `browse` may block, and gives (address,
-    description) of tables. `problem` says why the last attempt failed.
+    description) of tables. `rules` are offered first. `problem` says why the last attempt failed.
     """
-    page = StartPage(saved, browse, name, problem)
+    page = StartPage(saved, browse, name, rules, problem)
     show(page, look)
     return page.command
 

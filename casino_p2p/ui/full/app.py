@@ -113,14 +113,14 @@ class CasinoApp(App[None], inherit_bindings=False):
         if not self._fits:
             if key == "ctrl+c":
                 self.close()
-        elif key == "ctrl+c" or not self.page.intercept():
+        elif key == "ctrl+c" or not self.page.intercept(key):
             self._stale = True
             self.page.press(key, self.canvas)
 
     def _click(self, x: int, y: int) -> None:
         # The click was aimed at what was on the screen, so it is dropped if that then changes.
         aimed_at = self.canvas
-        if not self.page.intercept():
+        if not self.page.intercept("click"):
             self._stale = True
             if self.canvas.region == aimed_at.region and not self.canvas.changed_rows(aimed_at):
                 self.page.click(x, y, self.canvas)

@@ -6,11 +6,11 @@ from functools import partial
 
 from textual.geometry import Region, Size
 
-from casino_p2p.rules import Card, Pile
-from casino_p2p.ui.wording import counted
+from casino_p2p.rules import Card, Pile, Position
+from casino_p2p.ui.wording import counted, listed
 
 from .canvas import Canvas
-from .cards import HUGE, LARGE, MEDIUM, draw_back, draw_card, draw_cursor
+from .cards import HUGE, LARGE, MEDIUM, draw_back, draw_card, draw_cursor, worth
 from .felt import Felt, draw_latest
 from .picker import Picker
 from .plates import Plate
@@ -42,8 +42,6 @@ class Board:
                 column.grow((0, 0, self.canvas.height - 1 - column.bottom, 0)),
                 self.scene,
             )
-        if region.height >= 24:
-            region = region.shrink((0, 0, 1, 0))
         roomy = region.width >= 76 and region.height >= 18
         size = LARGE if roomy else MEDIUM
         if region.height >= 30 and region.width >= 84 and (log_beside or not self.with_log):
@@ -52,7 +50,11 @@ class Board:
         seats = len(self.scene.players)
         me = self.scene.seat or 0
         others = [Plate(self.canvas, self.scene, (me + n) % seats) for n in range(1, seats)]
-        self._draw_felt((self._draw_round if roomy else self._draw_listed)(upper, others))
+        # A crowded table takes the room of the seats at its sides.
+        if roomy and not (others[1:] and self._cramped(_inside(upper, len(others)))):
+            self._draw_felt(self._draw_round(upper, others), size)
+        else:
+            self._draw_felt(self._draw_listed(upper, others), size)
         mine = Plate(self.canvas, self.scene, me)
         plate, hand = lower.split_vertical(_PLATE + 1)
         mine.draw_tall(plate.shrink((int(roomy), 1, 0, 0)), with_hand=False)
@@ -68,43 +70,56 @@ class Board:
         """Only the felt and my hand, for a lesson."""
         size = HUGE if region.height >= 24 else LARGE if region.height >= 13 else MEDIUM
         felt, hand = region.split_horizontal(-size.height - 1)
-        self._draw_felt(felt.shrink((0, 1, 0, 1)))
+        self._draw_felt(felt.shrink((0, 1, 0, 1)), size)
         self._draw_hand(hand, size, 0)
 
     def _draw_round(self, region: Region, others: list[Plate]) -> Region:
         """Play goes clockwise from me: left, across, right."""
+        felt = _inside(region, len(others))
         if len(others) != 2:
-            margin = int(region.height >= 20)
-            top, region = region.split_horizontal(2 + 2 * margin)
-            others[len(others) // 2].draw_wide(top.shrink((margin, 1, 0, 1)))
-        if len(others) == 1:
-            return region.shrink((0, 1, 0, 1))
-        y = region.y + max(region.height - 10, 0) // 2
-        for plate, x in ((others[0], region.x), (others[-1], region.right - _PLATE)):
-            plate.draw_tall(Region(x, y, _PLATE, region.bottom - y))
-        return region.shrink((int(len(others) == 2), _PLATE + 1, 0, _PLATE + 1))
+            y = (region.y + felt.y) // 2 - 1
+            others[len(others) // 2].draw_wide(Region(region.x + 1, y, region.width - 2, 2))
+        if len(others) > 1:
+            y = felt.y + max(felt.height - 10, 0) // 2
+            for plate, x in ((others[0], region.x), (others[-1], region.right - _PLATE)):
+                plate.draw_tall(Region(x, y, _PLATE, region.bottom - y))
+        return felt
 
     def _draw_listed(self, region: Region, others: list[Plate]) -> Region:
         for y, plate in enumerate(others, region.y):
             plate.draw_line(Region(region.x + 1, y, region.width - 1, 1))
         return region.shrink((len(others), 0, 0, 0))
 
-    def _draw_felt(self, region: Region) -> None:
+    def _felt(self, position: Position, huge: bool = False) -> Felt:
+        return Felt(self.canvas, self.scene, position, self.picker, self.press_pile, huge)
+
+    def _framed(self, region: Region) -> bool:
+        return self.canvas.palette.outlined and region.height > 5
+
+    def _divide(self, region: Region, position: Position) -> tuple[Region, Region]:
+        """The felt, into room for the piles and the rail that shows the latest move."""
+        tall = region.height >= 20 and len(position.table) <= 16
+        piles, rail = region.split_horizontal(-MEDIUM.height - 2 if tall else -1)
+        return piles.shrink((int(self._framed(region)), 2, 0, 2)), rail
+
+    def _cramped(self, region: Region) -> bool:
+        position = self.scene.position
+        return bool(position and self._felt(position).cramped(self._divide(region, position)[0]))
+
+    def _draw_felt(self, region: Region, hand: Size) -> None:
         canvas, position = self.canvas, self.scene.position
         canvas.fill(region, "felt")
-        if canvas.palette.outlined and region.height > 5:
+        if self._framed(region):
             canvas.frame(region)
-            region = region.shrink((1, 0, 0, 0))
         if not position:
             canvas.centre(region, int(region.center[1]), [Text("Shuffling…", "on-felt")])
             return
-        tall = region.height >= 20 and len(position.table) <= 16
-        piles, rail = region.split_horizontal(-MEDIUM.height - 2 if tall else -1)
-        if not canvas.palette.outlined:
+        piles, rail = self._divide(region, position)
+        if not canvas.palette.outlined and self.scene.latest:
             canvas.fill(rail, "rail")
-        felt = Felt(canvas, self.scene, position, self.picker, self.press_pile)
-        felt.draw(piles.shrink((0, 2, 0, 2)))
-        draw_latest(canvas, rail.shrink((int(tall), 2, int(tall), 2)), self.scene)
+        self._felt(position, huge=hand == HUGE).draw(piles)
+        margin = int(rail.height > 1)
+        draw_latest(canvas, rail.shrink((margin, 2, margin, 2)), self.scene)
 
     def _draw_hand(self, region: Region, size: Size, seat: int) -> None:
         canvas, scene = self.canvas, self.scene
@@ -123,13 +138,23 @@ class Board:
             card = cards[index]
             picked = self.picker is not None and self.picker.card == card
             shown = Region(x, y - picked, *size)
-            draw_card(canvas, x, shown.y, size, card, "picked" if picked else "face")
+            points = worth(card, scene.rules) if scene.rules else 0
+            draw_card(canvas, x, shown.y, size, card, "picked" if picked else "face", points)
             if self.press_card:
-                if not picked:
-                    canvas.centre(shown, region.y, [Text(str(index + 1), "quiet")])
                 target = Region(x, region.y, size.width, size.height + 1)
-                if canvas.spot(card_spot(card), target, partial(self.press_card, card)):
+                pointed = canvas.spot(card_spot(card), target, partial(self.press_card, card))
+                if not picked:
+                    number = Text(f" {index + 1} ", "turn" if pointed else "quiet")
+                    canvas.centre(shown, region.y, [number])
+                elif pointed:
                     draw_cursor(canvas, shown, "accent")
+
+
+def _inside(region: Region, others: int) -> Region:
+    """What the other seats leave for the felt when they sit round it."""
+    top = 1 if others == 2 else 4 if region.height >= 20 else 2
+    side = 1 if others == 1 else _PLATE + 1
+    return region.shrink((top, side, 0, side))
 
 
 def card_spot(card: Card) -> str:
@@ -177,7 +202,7 @@ def fairness(scene: Scene, width: int) -> Line:
     deck = "Next deck shuffled" if scene.position and deal > scene.position.deal else "Shuffled"
     everyone = len(seats) == len(scene.players)
     count = f"all {len(seats)}" if everyone else f"{len(seats)} of {len(scene.players)}"
-    names = ", ".join(map(scene.words.name, seats)) if seats else count
+    names = listed(map(scene.words.name, seats)) if seats else count
     moves = [f"{counted(scene.moves_checked, 'move')}, all checked"] if scene.moves_checked else []
     number = [f"Table {scene.number[:3]} {scene.number[-3:]}"] if scene.number else []
     choices: Sequence[list[str]] = (

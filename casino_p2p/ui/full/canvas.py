@@ -16,7 +16,7 @@ from casino_p2p.rules import Card
 from .palette import Palette
 from .text import Button, Line, Text, width_of, wrap
 
-_ASCII = str.maketrans("╭╮╰╯─│▏▸◂·…▒░←→↑↓–—♠♥♦♣▲’", "++++-||><-~#:<>^v--SHDC^'")
+_ASCII = str.maketrans("╭╮╰╯─│▏▸◂·…━░←→↑↓–—♠♥♦♣▲’", "++++-||><-~=:<>^v--SHDC^'")
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,8 @@
 
 from textual.geometry import Region, Size
 
-from casino_p2p.rules import Card
+from casino_p2p.rules import Card, Rules
+from casino_p2p.rules.cards import ACE, BIG_CASINO, LITTLE_CASINO
 
 from .canvas import Canvas
 
@@ -23,7 +24,16 @@ _PIPS = (
 )
 
 
-def draw_card(canvas: Canvas, x: int, y: int, size: Size, card: Card, ground: str = "face") -> None:
+def worth(card: Card, rules: Rules) -> int:
+    """The points that this card scores by itself."""
+    if rules.game == "bundles":
+        return 0
+    return 2 if card == BIG_CASINO else int(card == LITTLE_CASINO or card.rank == ACE)
+
+
+def draw_card(
+    canvas: Canvas, x: int, y: int, size: Size, card: Card, ground: str = "face", points: int = 0
+) -> None:
     """Rank and suit are in the top left corner, so a card can be read when it is overlapped."""
     region = Region(x, y, *size)
     label = card.text(canvas.palette.face_style)
@@ -46,10 +56,14 @@ def draw_card(canvas: Canvas, x: int, y: int, size: Size, card: Card, ground: st
             return
         canvas.put(region.right - 1 - len(label), region.bottom - 2, label)
     else:
-        inset = int(size == HUGE)
+        inset = int(size != MEDIUM)
         canvas.put(x + inset, y, label, ink)
         corner = rank if size == MEDIUM else label
         canvas.put(region.right - inset - len(corner), region.bottom - 1, corner, ink)
+        if points and size == HUGE:
+            canvas.put(region.right - 4, y, f"{points}pt", "points")
+        elif points and size == LARGE:
+            canvas.put(x + 2, region.bottom - 2, f"{points}pt", "points")
     middle_x, middle_y = x + size.width // 2, y + size.height // 2
     if size != HUGE or canvas.palette.outlined:
         canvas.put(middle_x, middle_y, suit, ink)
@@ -60,6 +74,15 @@ def draw_card(canvas: Canvas, x: int, y: int, size: Size, card: Card, ground: st
     else:
         for row, pips in enumerate(_PIPS[card.rank - 1].split("/"), y + 1):
             canvas.put(x + 3, row, " ".join(pips).replace("x", suit), ink)
+
+
+def draw_overlapped(canvas: Canvas, x: int, y: int, size: Size, card: Card, ground: str) -> None:
+    """A card of which the next will hide all but the left edge."""
+    if size.height < LARGE.height or canvas.palette.outlined:
+        return draw_card(canvas, x, y, size, card, ground)
+    canvas.fill(Region(x, y, *size), ground)
+    label = card.text(canvas.palette.face_style)
+    canvas.put(x + 1, y, label, canvas.palette.suits[card.suit])
 
 
 def draw_back(canvas: Canvas, x: int, y: int, size: Size) -> None:

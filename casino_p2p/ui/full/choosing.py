@@ -12,12 +12,14 @@ from .canvas import Canvas
 from .editor import Editor
 from .felt import spot_name
 from .form import Dialog, keep_key
+from .guidance import guidance
 from .page import Page
 from .picker import Picker
 from .scene import Scene
 from .text import Button, Line, Text, spaced, tinted, width_of, wrap
 
 _KINDS = {"t": "take", "b": "build", "r": "trail"}
+_MOVE = "Move:"
 
 
 class Choosing(Page):
@@ -28,6 +30,9 @@ class Choosing(Page):
         self.picker: Picker | None = None
         #: An answer to the last thing done. It covers the guidance until the next.
         self.note: Line = ()
+        self._last_typed = ""
+        #: The card that was picked when typing began.
+        self._typed_over: Card | None = None
 
     def opened(self) -> None:
         self.scene.style = self.host.palette.card_style
@@ -39,6 +44,23 @@ class Choosing(Page):
     def begin_turn(self, view: View) -> None:
         self.picker = Picker(view)
         self.focus = card_spot(min(view.hand))
+        if self.editor and self.typing_a_move:
+            self._preview(self.editor.text)
+
+    @property
+    def typing_a_move(self) -> bool:
+        return self.editor is not None and self.editor.prompt == _MOVE
+
+    def start_typing(self, key: str) -> bool:
+        """Open the line for a move, if `key` begins one. Returns whether it does."""
+        if key.lower() not in (*_KINDS, ":", "/"):
+            return False
+        self._typed_over = self.picker.card if self.picker else None
+        self._edit_move(key.strip(":/"))
+        return True
+
+    def _edit_move(self, text: str) -> None:
+        self.editor = Editor(_MOVE, self._typed, 300, text, self._preview, self._last_typed)
 
     def say(self, sentence: str, ink: str = "") -> None:
         """Answer with a sentence of the rules' or the bots'."""
@@ -60,8 +82,6 @@ class Choosing(Page):
             self._pick(hand[int(key) - 1])
         elif kind and picker.card is not None and (picker.piles or kind == "trail"):
             self._choose(kind)
-        elif kind or key in (":", "/"):
-            self.editor = Editor("Move:", self._typed, 300, key if kind else "", self._preview)
         elif key in ("tab", "shift+tab"):
             self._suggest(1 if key == "tab" else -1)
         elif key in ("escape", "backspace"):
@@ -70,7 +90,7 @@ class Choosing(Page):
         elif key == " " and (pile := self._pile_under_cursor()):
             picker.toggle(pile)
         else:
-            return False
+            return self.start_typing(key)
         return True
 
     def _piles(self) -> tuple[Pile, ...]:
@@ -151,10 +171,20 @@ class Choosing(Page):
                 self.picker.show(self.picker.view.parse(text))
             except MoveError:
                 self.picker.clear()
+                if self._typed_over is not None:
+                    self.picker.pick(self._typed_over)
+
+    def _completed(self, text: str) -> str:
+        """T or B alone, with a card picked, means that card's takes or builds."""
+        alone = self._typed_over is not None and text.lower() in ("t", "b")
+        return f"{text} {self._typed_over}" if alone else text
 
     def _typed(self, text: str) -> None:
-        if not self.picker or not text:
+        if not text:
             return
+        if not self.picker:
+            return self._edit_move(text)
+        self._last_typed = text = self._completed(text)
         try:
             self._try(self.picker.view.parse(text))
         except AmbiguousMove as doubt:
@@ -201,50 +231,42 @@ class Choosing(Page):
         return [*buttons, Button("Moves", partial(self._suggest, 1), "Tab", aside=True)]
 
     def guidance(self) -> Line:
-        picker = self.picker
-        if not picker:
+        if not self.picker:
             return ()
-        if picker.card is None:
-            how = " Pick a card: click it, press its number, or type a move."
-            return [Text("Your turn.", "accent"), how]
-        style, card = self.scene.style, picker.card.text(self.scene.style)
-        legal = picker.legal()
-        pointed = [move for move in legal if _button_name(move) == self.focus]
-        if pointed:
-            more = (
-                " Or pick more piles." if picker.piles and set(picker.reach) - picker.piles else ""
-            )
-            said = tinted(self.scene.words.move(picker.view.seat, pointed[0]), style)
-            return [Text("Enter: ", "accent"), *said, Text(more, "quiet")]
-        if not picker.reach:
-            return tinted(f"{card} can neither take nor build here.", style)
-        pile = self._pile_under_cursor()
-        if pile and pile.value:
-            return tinted(f"This is {self.scene.words.pile(pile)}. Enter picks it.", style)
-        if picker.piles:
-            return ["Pick more piles, or say what to do with these. Esc starts again."]
-        return tinted(f"Pick the piles for {card} among those marked, or trail it.", style)
+        ready = [move for move in self.picker.legal() if _button_name(move) == self.focus]
+        return guidance(self.scene, self.picker, next(iter(ready), None), self._pile_under_cursor())
 
-    def draw_buttons(self, canvas: Canvas, region: Region, buttons: list[Button]) -> None:
-        while buttons and width_of(spaced(buttons)) > region.width:
-            keep_key(canvas, buttons.pop())
-        canvas.centre(region, region.y, spaced(buttons))
-
-    def draw_message(self, canvas: Canvas, region: Region, otherwise: Line = ()) -> None:
-        """Two rows, which grow upwards over the buttons if an answer needs more."""
+    def draw_controls(
+        self, canvas: Canvas, region: Region, buttons: list[Button], otherwise: Line = ()
+    ) -> None:
+        """A message, which grows upwards if it must, over a row of buttons."""
+        above, row = region.split_horizontal(-1)
         if self.editor:
-            canvas.line(region.x, region.y, self.editor.line(region.width), region.right)
-            hint = "Enter sends it, Esc goes back."
-            if self.editor.prompt == "Move:":
-                hint = "take 9H 5S 4D · build 8 6S 2D · trail KD. Your own card comes first."
-            canvas.put(region.x, region.y + 1, hint, "quiet", region.right)
+            canvas.line(above.x, above.bottom - 1, self.editor.line(above.width), above.right)
+            canvas.put(row.x, row.y, self._typing_help(self.editor), "quiet", row.right)
             return
-        line = self.note or self.guidance() or otherwise
-        extra = min(max(len(wrap(self.note, region.width)) - region.height, 0), 3)
-        region = region.grow((extra, 0, 0, 0))
-        if extra:
-            canvas.fill(region, "screen")
-        canvas.flow(region, line, centred=True)
+        line = self.note or (() if self.dialog else self.guidance()) or otherwise
+        needed = len(wrap(line, above.width))
+        rows = min(needed, above.height + 3 * bool(self.note))
+        # A dialog covers all but the last two rows.
+        covered = bool(self.dialog) or rows > above.height + 2
+        while buttons and (covered or width_of(spaced(buttons)) > row.width):
+            keep_key(canvas, buttons.pop())
+        canvas.centre(row, row.y, spaced(buttons))
+        rows = min(rows, 2) if self.dialog else rows
+        message = Region(above.x, above.bottom + covered - rows, above.width, rows)
+        canvas.fill(message, "screen")
+        canvas.flow(message, line, centred=True)
+
+    def _typing_help(self, editor: Editor) -> str:
+        if not self.typing_a_move:
+            return "Enter sends it. Esc goes back."
+        if not self.picker:
+            return "It is not your turn yet, but you can type your move now. Esc goes back."
+        if self._typed_over is not None and self._completed(editor.text) != editor.text:
+            kind, card = _KINDS[editor.text.lower()], self._typed_over.text(self.scene.style)
+            return f"Press Enter to {kind} with {card}, or type a whole move. Esc goes back."
+        return "Like take 9H 5S 4D, build 8 6S 2D or trail KD: your card first. Esc goes back."
 
 
 def _button_name(move: Move) -> str:

@@ -18,6 +18,8 @@ class Editor:
     text: str = ""
     #: Told each new text, and the empty one when the line is given up.
     changed: Callable[[str], object] = lambda text: None
+    #: What Up brings back.
+    earlier: str = ""
     #: Characters to the right of the cursor.
     after: int = 0
 
@@ -29,6 +31,8 @@ class Editor:
             self.submit(self.text.strip())
         elif key in moves:
             self.after = len(self.text) - min(max(moves[key], 0), len(self.text))
+        elif key == "up" and self.earlier:
+            self._become(self.earlier, "")
         elif key == "backspace":
             self._become(left[:-1], right)
         elif key == "delete":

@@ -11,7 +11,7 @@ from casino_p2p.rules import Pile, Position
 from casino_p2p.ui.wording import counted
 
 from .canvas import Canvas
-from .cards import CHIP, LARGE, MEDIUM, SMALL, draw_card, draw_cursor
+from .cards import CHIP, HUGE, LARGE, MEDIUM, SMALL, draw_card, draw_cursor, draw_overlapped, worth
 from .picker import Picker
 from .scene import Scene
 from .text import Piece, Text, clip, tinted, width_of
@@ -29,6 +29,7 @@ class _Scale:
 
 
 _SCALES = (
+    _Scale(HUGE, 8, 2),
     _Scale(LARGE, 6, 2),
     _Scale(MEDIUM, 4, 2),
     _Scale(MEDIUM, 4, 1),
@@ -50,31 +51,51 @@ class Felt:
         position: Position,
         picker: Picker | None,
         press: Callable[[Pile], object] | None,
+        huge: bool,
     ) -> None:
         self.canvas, self.scene, self.position = canvas, scene, position
-        self.picker, self.press = picker, press
+        self.picker, self.press, self.huge = picker, press, huge
+
+    @property
+    def _piles(self) -> tuple[Pile, ...]:
+        return self.position.table + self.position.bundles
+
+    def _largest_scale(self, region: Region) -> _Scale | None:
+        for scale in _SCALES:
+            rows = self._rows(self._piles, scale, region.width)
+            too_wide = any(self._width(pile, scale) > region.width for pile in self._piles)
+            if scale.card == HUGE and not self.huge:
+                continue
+            if len(rows) * scale.pitch <= region.height and (scale.card == CHIP or not too_wide):
+                return scale
+        return None
+
+    def cramped(self, region: Region) -> bool:
+        """Whether the piles would be too small there to look like cards."""
+        scale = self._largest_scale(region)
+        return scale is None or scale.card == CHIP
 
     def draw(self, region: Region) -> None:
-        piles = self.position.table + self.position.bundles
-        if not piles and not self.scene.scored:
+        if not self._piles and not self.scene.scored:
             self.canvas.centre(
                 region, int(region.center[1]), [Text("The table is empty", "on-felt")]
             )
-        for scale in _SCALES:
-            rows = self._rows(piles, scale, region.width)
-            if len(rows) * scale.pitch <= region.height:
-                break
-        else:
+        fitting = self._largest_scale(region)
+        scale = fitting or _SCALES[-1]
+        rows = self._rows(self._piles, scale, region.width)
+        if not fitting:
             rows = self._rows_in_view(rows, region)
         spare = region.height - len(rows) * scale.pitch
-        y = region.y + (spare + (scale.pitch > 2)) // 2
+        # A blank row, where there is room, shows that a mark belongs to the pile above it.
+        air = int(scale.pitch > 1 and spare >= len(rows))
+        y = region.y + (spare - air * (len(rows) - 1) + (scale.pitch > 2)) // 2
         for row in rows:
             widths = [self._width(pile, scale) for pile in row]
             x = region.x + (region.width - sum(widths) - scale.gap * (len(row) - 1)) // 2
             for pile, width in zip(row, widths, strict=True):
                 self._draw_pile(pile, Region(x, y, width, scale.card.height), scale)
                 x += width + scale.gap
-            y += scale.pitch
+            y += scale.pitch + air
 
     def _rows(self, piles: tuple[Pile, ...], scale: _Scale, width: int) -> list[list[Pile]]:
         rows: list[list[Pile]] = []
@@ -142,24 +163,25 @@ class Felt:
             if last and len(pile.cards) > len(cards):
                 canvas.fill(Region(x, region.y, *scale.card), ground)
                 canvas.put(x, region.y, f"+{len(pile.cards) - index}")
+            elif last:
+                points = worth(card, self.position.rules)
+                draw_card(canvas, x, region.y, scale.card, card, ground, points)
             else:
-                draw_card(canvas, x, region.y, scale.card, card, ground)
+                draw_overlapped(canvas, x, region.y, scale.card, card, ground)
             if index and scale.card.height > 2 and not canvas.palette.outlined:
-                for y in range(region.y + 1, region.bottom):
+                for y in range(region.y + (scale.card == MEDIUM), region.bottom):
                     canvas.put(x, y, "▏", "edge")
             x += 3 if scale.card == CHIP else self._fan_step(scale)
+        target = Region(region.x, region.y, region.width, scale.pitch)
+        pointed = self.press and canvas.spot(spot_name(pile), target, partial(self.press, pile))
         if scale.pitch == 1:
             canvas.put(region.right, region.y, _LETTERS.get(mark, ""), ink)
-        else:
-            mark = mark if len(mark) <= fan.width else _SHORT[mark][: fan.width]
-            canvas.centre(fan, region.bottom, [Text(mark, ink)])
-        if self.press:
-            target = Region(region.x, region.y, region.width, scale.pitch)
-            if canvas.spot(spot_name(pile), target, partial(self.press, pile)):
-                if scale.pitch == 1:
-                    canvas.put(region.x - 1, region.y, "▸", "mark")
-                else:
-                    draw_cursor(canvas, region, "mark")
+            canvas.put(region.x - 1, region.y, "▸" if pointed else "", "mark")
+            return
+        mark = mark if len(mark) <= fan.width else _SHORT[mark][: fan.width]
+        canvas.centre(fan, region.bottom, [Text(mark, "turn" if pointed else ink)])
+        if pointed:
+            draw_cursor(canvas, region, "mark")
 
     def _draw_plaque(self, pile: Pile, region: Region, scale: _Scale) -> int:
         if scale.card == CHIP:

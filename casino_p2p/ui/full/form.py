@@ -1,6 +1,7 @@
 """Pages made of lines of text and buttons, which scroll when the window is short."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from textual.geometry import Region
 
@@ -57,7 +58,8 @@ class Form(Page):
         if self.offset:
             canvas.put(region.right, region.y, "↑", "accent")
         if self.offset + region.height < len(rows):
-            canvas.put(region.right, region.bottom - 1, "↓", "accent")
+            more = Button("More", partial(self.scroll, region.height - 1), "↓", aside=True)
+            canvas.line(region.right - width_of([more]) + 1, region.bottom, [more])
 
 
 def wrap_all(lines: Sequence[Line], width: int, indent: int = 0) -> list[Row]:

@@ -70,6 +70,17 @@ def rules_lines(
     ]
 
 
+def advice(rules: Rules, seats: int, change: Callable[[Rules], object] | None) -> list[Line]:
+    """Why these rules suit this many seats badly, with a button for whoever can change them."""
+    if not (sentence := rules.advice(seats)):
+        return []
+    line: list[Piece] = [label(""), Text(sentence, "chat")]
+    if change:
+        most = partial(change, rules.with_house(["majority=most"]))
+        line += [" ", Button("Play for most cards", most)]
+    return [line]
+
+
 def about(rules: Rules) -> Line:
     return [label("Rules"), Text(rules.summary(), "strong"), ". ", _ABOUT[preset_of(rules)]]
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING
 
+from rich.cells import cell_len
 from textual.geometry import Region
 
 from casino_p2p import events
@@ -83,7 +84,7 @@ class Lobby(Form):
                     line += ["Add a bot: ", *spaced(map(self._add_bot, house.LEVELS))]
             else:
                 name = lobby.players[seat].name
-                line.append(Text(name + " " * max(16 - len(name), 1), "strong"))
+                line.append(Text(pad(name, max(cell_len(name) + 1, 16)), "strong"))
                 if lobby.seat == 0 and seat:
                     remove = partial(self.page.ask, events.Remove(seat))
                     line += [Button("Remove", remove, name=f"remove {seat} {name}"), " "]
@@ -115,7 +116,7 @@ class Lobby(Form):
             obstacle = "Waiting for players." if len(lobby.players) < 2 else str(error)
         start = Button("Start the game", partial(ask, events.Start()), "S", "start", not obstacle)
         return [
-            *house.rules_lines(self.page, self._rules, lambda rules: ask(events.SetRules(rules))),
+            *house.rules_lines(self.page, self._rules, self._set_rules),
             *self._advice(lobby),
             [],
             [label("Start"), *when],
@@ -126,9 +127,12 @@ class Lobby(Form):
     def _rules(self) -> Rules:
         return self.scene.rules or Rules()
 
+    def _set_rules(self, rules: Rules) -> None:
+        self.page.ask(events.SetRules(rules))
+
     def _advice(self, lobby: events.Lobby) -> list[Line]:
-        advice = lobby.rules.advice(lobby.wanted or len(lobby.players))
-        return [[label(""), Text(advice, "chat")]] if advice else []
+        change = self._set_rules if lobby.seat == 0 else None
+        return house.advice(lobby.rules, lobby.wanted or len(lobby.players), change)
 
     def _terms(self, lobby: events.Lobby) -> list[Line]:
         hints = f"Hints are {'allowed' if lobby.hints else 'off'}."

@@ -59,8 +59,8 @@ class Page:
         """Ctrl-C."""
         self.host.close()
 
-    def intercept(self) -> bool:
-        """Called before any key or click. Returns whether that is all it should do."""
+    def intercept(self, key: str) -> bool:
+        """Called before any key, or "click". Returns whether that is all it should do."""
         return False
 
     def paste(self, text: str) -> None:

@@ -21,6 +21,7 @@ _COLOURED = {
     "picked": ("#121212 on #ffd75f", "#121212 on #ffd75f", "black on bright_yellow"),
     "idle": ("#121212 on #a8b2aa", "#121212 on #b2bcb4", "black on white"),
     "edge": ("#8a8a8a", "#8a8a8a", "bright_black"),
+    "points": ("#6c4a00", "#6c4a00", "black"),
     "back": ("#87afd7 on #24508f", "#afd7ff on #24508f", "bright_white on blue"),
     "black": ("bold #121212", "bold #121212", "black"),
     "red": ("bold #d00000", "bold #d00000", "red"),

@@ -3,6 +3,7 @@
 from textual.geometry import Region
 
 from casino_p2p.rules import Move
+from casino_p2p.rules.cards import SPADES
 from casino_p2p.ui.wording import counted
 
 from .canvas import Canvas
@@ -19,8 +20,8 @@ class Plate:
 
     def draw_tall(self, region: Region, with_hand: bool = True) -> None:
         hand = [self._hand()] if with_hand else []
-        lines = [self._name(region.width), self._roles(), *hand, self._score(), self._captured()]
-        lines += [self._machine(), self._last_move() if with_hand else []]
+        lines = [self._name(region.width), self._roles(), *hand, self._score()]
+        lines += [*self._captured(), self._machine(), self._last_move() if with_hand else []]
         y = region.y
         for line in filter(None, lines):
             rest = Region(region.x, y, region.width, max(region.bottom - y, 0))
@@ -28,14 +29,16 @@ class Plate:
 
     def draw_wide(self, region: Region) -> None:
         first = [self._name(20), self._hand(), self._roles(), self._machine()]
-        second = [self._score(), self._captured(), self._last_move()]
+        second = [self._score(), _joined(self._captured(), [", "]), self._last_move()]
         self.canvas.centre(region, region.y, _joined(first, [" ", " "]))
         self.canvas.centre(region, region.y + 1, _joined(second, [_DOT]))
 
     def draw_line(self, region: Region) -> None:
         name = self._name(12)
-        parts = [[*name, " " * (9 - width_of(name))], self._hand(), self._score(), self._roles()]
-        line = _joined([*parts, self._captured(), self._machine()], [" ", " "])
+        parts = [[*name, " " * max(9 - width_of(name), 1), *self._hand(backs=False)], self._score()]
+        parts += [self._roles(), _joined(self._captured(), [", "]), self._machine()]
+        while width_of(line := _joined(parts, [_DOT])) > region.width:
+            parts.pop()
         self.canvas.line(region.x, region.y, line, region.right)
 
     def _name(self, width: int) -> Line:
@@ -58,7 +61,7 @@ class Plate:
         elif seat in scene.left:
             roles.append(Text("resigned" if scene.left[seat] else "has left", "bad"))
         elif seat in scene.unreachable:
-            roles.append(Text("link down", "bad"))
+            roles.append(Text("offline", "bad"))
         if self.position and self.position.dealer == seat:
             roles.append(Text("dealer", "accent"))
         if scene.rules and scene.rules.teams and seat == (scene.seat or 0) ^ 2:
@@ -69,12 +72,14 @@ class Plate:
         machine = self.scene.machine(self.seat)
         return [Text(machine, "quiet")] if machine else []
 
-    def _hand(self) -> Line:
+    def _hand(self, backs: bool = True) -> Line:
         if not self.position:
             return []
-        known = self.scene.open_hands.get(self.seat, ())
-        backs = [Text("░░", "back")] * (self.position.hand_sizes[self.seat] - len(known))
-        return spaced([*sorted(known), *backs]) or [Text("no cards", "quiet")]
+        known = sorted(self.scene.open_hands.get(self.seat, ()))
+        hidden = self.position.hand_sizes[self.seat] - len(known)
+        if not known and not (hidden and backs):
+            return [f"{hidden} in hand"]
+        return spaced([*known, *[Text("░░", "back")] * hidden])
 
     def _score(self) -> Line:
         scene, position = self.scene, self.position
@@ -86,19 +91,16 @@ class Plate:
             line.append(Text(f" +{points}", "good"))
         return line
 
-    def _captured(self) -> Line:
+    def _captured(self) -> list[Line]:
         position = self.position
         if not position:
             return []
         side = [n for n in range(position.seats) if position.side(n) == position.side(self.seat)]
         cards = [card for seat in side for card in position.captured[seat]]
         if position.rules.game == "bundles":
-            top = position.tops[self.seat]
-            size = f"Bundle of {len(cards)}"
-            return [size] if top is None else [size, " under ", top]
-        spades = sum(card.suit == 0 for card in cards)
-        suit = "♠" if self.canvas.palette.face_style == "symbols" else " sp."
-        return [f"{counted(len(cards), 'card')}, {spades}{suit}" if cards else "0 cards"]
+            return [[f"Bundle of {len(cards)}" if cards else "No bundle"]]
+        spades = sum(card.suit == SPADES for card in cards)
+        return [[f"{len(cards)} captured"], [counted(spades, "spade")] if cards else []]
 
     def _last_move(self) -> Line:
         move = self.scene.last_moves.get(self.seat)

@@ -74,7 +74,7 @@ class ReplayPage(Page):
         keys = [Button("Score", score, "S", aside=True)]
         keys.append(Button("Quit", self.host.close, "Q", aside=True))
         draw_title(canvas, [Text("Replay · ", "quiet"), *progress(scene)], keys)
-        table = Board(canvas, scene).draw(Region(0, 1, width, height - 4))
+        table = Board(canvas, scene).draw(Region(0, 1, width, height - 5))
         event = self.replay.steps[self.at].event
         if isinstance(event, events.DealEnded) and (rules := scene.rules):
             sheet = partial(sheets.score_sheet, scene, rules, event.result)
@@ -83,10 +83,11 @@ class ReplayPage(Page):
         canvas.flow(Region(1, height - 3, table.width - 2, 2), caption, centred=True)
         buttons = [
             Button("Back", partial(self._step, -1), "←", aside=True),
-            Button("On", partial(self._step, 1), "→", aside=True),
-            Button("Deal", partial(self._deal, -1), "↑", aside=True),
-            Button("Deal", partial(self._deal, 1), "↓", aside=True),
+            Button("Forward", partial(self._step, 1), "→", aside=True),
+            Button("Earlier deal", partial(self._deal, -1), "↑", aside=True),
+            Button("Next deal", partial(self._deal, 1), "↓", aside=True),
         ]
+        del buttons[2 if width < 66 else 4 :]
         last = Region(0, height - 1, width, 1)
         canvas.fill(last, "bar")
         place = Text(f"{self.at + 1}/{len(self.replay.steps)}", "quiet")

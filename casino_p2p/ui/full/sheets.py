@@ -1,6 +1,7 @@
 """What the dialogs of a game say: the score sheet, the help and the account of a stopped game."""
 
 from collections.abc import Sequence
+from math import ceil
 
 from rich.cells import cell_len
 
@@ -79,6 +80,16 @@ class _Grid:
     def figures(self, label: str, figures: Sequence[int], ink: str = "") -> Line:
         return self.row(label, [[Text(str(figure), ink)] for figure in figures], ink)
 
+    def race(self, scores: Sequence[int], target: int) -> Line:
+        """A bar for each side, which is full at the target."""
+        length = min(self.column - 2, 21)
+        done = [
+            length if score >= target else min(ceil(length * score / target), length - 1)
+            for score in scores
+        ]
+        bars = [[Text("━" * n, "accent"), Text("─" * (length - n), "quiet")] for n in done]
+        return self.row(f"First to {target}", bars, "quiet")
+
     def rule(self) -> Line:
         return [Text("─" * (self.label + self.column * len(self.sides)), "quiet")]
 
@@ -104,14 +115,19 @@ def score_sheet(scene: Scene, rules: Rules, result: DealResult, width: int) -> l
                 )
             lines.append(grid.row(labels.get(item.item, item.label), cells))
         lines += [grid.rule(), grid.figures("This deal", result.points)]
-        lines.append(grid.figures(f"Score, of {rules.target}", result.scores, "strong"))
+        lines.append(grid.figures("Score", result.scores, "strong"))
+        lines.append(grid.race(result.scores, rules.target))
     lines.append([])
+    if scene.latest and scene.scored:
+        last = f"Last play: {scene.words.move(*scene.latest)}"
+        lines.append(tinted(last, scene.style, "quiet"))
     if result.leftovers:
         taker, words = result.leftovers_to, scene.words
-        to = "nobody" if taker is None else f"{words.name(taker)}, who took last"
-        lines.append(
-            tinted(f"Leftovers to {to}: {words.cards(result.leftovers)}", scene.style, "quiet")
-        )
+        cards = words.cards(result.leftovers)
+        sentence = f"Nobody took anything, so nobody gets the rest: {cards}"
+        if taker is not None:
+            sentence = f"{words.does(taker, 'get')} the rest, for taking last: {cards}"
+        lines.append(tinted(sentence, scene.style, "quiet"))
     return lines
 
 
@@ -126,7 +142,8 @@ def standings(scene: Scene, width: int) -> list[Line]:
         lines.append(grid.figures("Carried over", scene.opening_scores))
     lines += [grid.figures(f"Deal {each.deal}", each.points) for each in scene.results]
     if rules.game != "bundles":
-        lines.append(grid.figures(f"Score, of {rules.target}", position.scores, "strong"))
+        lines.append(grid.figures("Score", position.scores, "strong"))
+        lines.append(grid.race(position.scores, rules.target))
     if not scene.scored:
         lines.append(grid.figures("This deal, so far", position.points_so_far(), "good"))
     lines += [[], [Text("Captured in this deal", "accent")]]
@@ -144,14 +161,20 @@ def verdict(scene: Scene) -> str:
     return f"The game goes to {listed(map(scene.words.name, scene.winners))}!"
 
 
+def banner(scene: Scene, width: int) -> Line:
+    text = clip(verdict(scene), width)
+    return [Text(pad(" " * ((width - cell_len(text)) // 2) + text, width), "turn")]
+
+
 def account(scene: Scene) -> list[Line]:
     """Why play has stopped or stalled."""
     lines: list[Line] = []
     names = [player.name for player in scene.players]
     if cheat := scene.cheated:
         lines += [[Text(f"{names[cheat.seat]} {cheat.reason}.", "bad")], []]
-        lines.append([f"Your computer refused it (rule {cheat.rule}). The evidence is in"])
-        lines += [[Text(cheat.evidence, "strong")], ["Anyone can check it with casino verify."]]
+        lines.append([f"Your computer refused it, by rule {cheat.rule}."])
+        lines.append(["Anyone can check the evidence with casino verify:"])
+        lines.append([Text(cheat.evidence, "strong")])
     for seat in scene.absent:
         if scene.left.get(seat):
             lines.append([f"{names[seat]} has resigned."])

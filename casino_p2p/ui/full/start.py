@@ -18,18 +18,32 @@ from .house import choices, label
 from .text import Button, Line, Text, pad
 
 Listing = Sequence[tuple[str, str]]
+_LOOK_AGAIN = 2.0
 # The cards that score: the aces around Big and Little Casino.
 _EMBLEM = (DECK[0], DECK[1], DECK[38], DECK[4], DECK[2], DECK[3])
+# For each flag of `casino host`: the question, and the answers without the flag and with it.
+_HOST_CHOICES = {
+    "--private": ("Who joins", "anyone on this network", "only with a code"),
+    "--hints": ("Hints", "off", "allowed"),
+    "--watchers": ("Watchers", "none", "welcome"),
+}
 
 
 class StartPage(Form):
     def __init__(
-        self, saved: Listing, browse: Callable[[], Listing], name: str, problem: str | None
+        self,
+        saved: Listing,
+        browse: Callable[[], Listing],
+        name: str,
+        rules: Rules,
+        problem: str | None,
     ) -> None:
         super().__init__()
         self.saved, self.browse, self.name, self.problem = saved, browse, name, problem
         self.command: list[str] | None = None
-        self.rules, self.level, self.bots, self.private = Rules(), "normal", 1, False
+        self.level, self.bots = "normal", 1
+        self._set_rules(rules)
+        self.host_flags = dict.fromkeys(_HOST_CHOICES, False)
         self._lines: Callable[[], list[Line]] = self._menu
         self._tables: Listing | None = None
         self._looking = False
@@ -53,8 +67,11 @@ class StartPage(Form):
             top += LARGE.height + 2
         left = (canvas.width - width) // 2
         self.draw_rows(canvas, Region(left, top, width, canvas.height - top - 1), rows)
-        hint: Line = [Text("Arrows move, Enter chooses. Or click.", "quiet")]
-        canvas.line(left, canvas.height - 1, self.editor.line(width) if self.editor else hint)
+        if self.editor:
+            canvas.line(left, canvas.height - 1, self.editor.line(width))
+        else:
+            hint = Text("Arrows move, Enter chooses. Or click.", "quiet")
+            canvas.centre(canvas.region, canvas.height - 1, [hint])
 
     def _draw_emblem(self, canvas: Canvas, region: Region) -> None:
         canvas.fill(region, "felt")
@@ -85,7 +102,7 @@ class StartPage(Form):
             ("H", "Host", partial(self._go, self._host, "go"), "a table for friends"),
             ("J", "Join", self._open_join, "a friend's table"),
             ("R", "Resume", partial(self._go, self._resume), "an unfinished game"),
-            ("L", "Learn", partial(self._run, "tutorial"), "the game in a few minutes"),
+            ("L", "Learn", partial(self._run, "tutorial"), "new to Casino? Start here"),
             ("N", "Name", self._rename, f"you play as {self.name}"),
         ]
         lines: list[Line] = []
@@ -119,14 +136,13 @@ class StartPage(Form):
     def _play(self) -> list[Line]:
         command = ["play", *["--bot", self.level] * self.bots, *self._rules_flags()]
         level = choices("level", house.LEVELS, self.level, partial(setattr, self, "level"))
-        advice = self.rules.advice(self.bots + 1)
         return [
             [label("Opponents"), *choices("bots", (1, 2, 3), self.bots, self._set_bots)],
             [],
             [label("Level"), *level],
             [],
             *house.rules_lines(self, lambda: self.rules, self._set_rules),
-            *([[label(""), Text(advice, "chat")]] if advice else []),
+            *house.advice(self.rules, self.bots + 1, self._set_rules),
             [],
             [label(""), self._go_button("Deal the cards", command)],
         ]
@@ -135,17 +151,19 @@ class StartPage(Form):
         return Button(words, partial(self._run, *command, "--name", self.name), name="go")
 
     def _host(self) -> list[Line]:
-        ways = ("anyone on this network", "only with a code")
+        def answer(flag: str, chosen: str) -> None:
+            self.host_flags[flag] = chosen == _HOST_CHOICES[flag][-1]
 
-        def admit(way: str) -> None:
-            self.private = way == ways[1]
-
+        lines: list[Line] = []
+        for flag, (question, *answers) in _HOST_CHOICES.items():
+            row = choices(flag, answers, answers[self.host_flags[flag]], partial(answer, flag))
+            lines += [[label(question), *row], []]
+        command = ["host", *(flag for flag, given in self.host_flags.items() if given)]
         return [
-            [label("Who joins"), *choices("door", ways, ways[self.private], admit)],
-            [],
+            *lines,
             [label(""), Text("You choose the rules and add bots at the table.", "quiet")],
             [],
-            [label(""), self._go_button("Open the table", ["host", *["--private"] * self.private])],
+            [label(""), self._go_button("Open the table", command)],
         ]
 
     def _open_join(self) -> None:
@@ -153,7 +171,7 @@ class StartPage(Form):
         self._look()
 
     def _look(self) -> None:
-        if not self._looking:
+        if not self._looking and self._lines == self._join:
             self._looking = True
             self.host.in_thread(self._search, self._found)
 
@@ -164,9 +182,10 @@ class StartPage(Form):
             return []
 
     def _found(self, tables: Listing) -> None:
-        self._tables, self._looking = tables, False
-        if tables and self._lines == self._join:
+        if tables and not self._tables and self._lines == self._join:
             self.focus = f"table {tables[0][0]}"
+        self._tables, self._looking = tables, False
+        self.host.later(_LOOK_AGAIN, self._look)
 
     def _join(self) -> list[Line]:
         lines: list[Line] = [
@@ -176,13 +195,12 @@ class StartPage(Form):
             ]
             for index, (address, about) in enumerate(self._tables or ())
         ]
-        if self._looking:
-            lines.append([label("" if lines else "Tables"), Text("Looking…", "quiet")])
-        elif not lines:
-            advice = "None found. Ask a friend to choose Host, or type what their screen shows."
-            lines.append([label("Tables"), advice])
-        typed = Button("Type an address", self._type_address, "A")
-        return [*lines, [], [label(""), typed, " ", Button("Look again", self._look, "L")]]
+        if not lines:
+            lines.append([label("Tables"), "Looking for tables on this network…"])
+        if not self._tables and self._tables is not None:
+            advice = "None yet. Ask a friend to choose Host, or type the address on their screen."
+            lines.append([label(""), Text(advice, "quiet")])
+        return [*lines, [], [label(""), Button("Type an address", self._type_address, "A")]]
 
     def _type_address(self) -> None:
         self.editor = Editor("Address:", self._typed, 300)

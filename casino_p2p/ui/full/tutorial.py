@@ -79,15 +79,15 @@ class TutorialPage(Choosing):
         ]
         draw_title(canvas, title, self._keys())
         prose = min(width - 2, 100)
-        y = 1
+        y = top = 1 + (canvas.height >= 24)
         for line in (self._sentence(lesson.text), self._sentence(lesson.task, "accent")):
-            if line and (canvas.height >= 22 or y > 1 or len(wrap(line, prose)) < 3):
+            if line and (canvas.height >= 22 or y > top or len(wrap(line, prose)) < 3):
                 y += canvas.flow(Region((width - prose) // 2, y, prose, 5), line, centred=True)
+        y += canvas.height >= 28
         board = self.board(canvas, with_log=False)
         board.draw_alone(Region(0, y, width, canvas.height - 3 - y))
         if self.picker:
             buttons = [*self.move_buttons(), Button("Show me", self._hint, "H", aside=True)]
         else:
             buttons = [Button("Go on", lambda: self._begin(self.number + 1))]
-        self.draw_buttons(canvas, Region(0, canvas.height - 3, width, 1), buttons)
-        self.draw_message(canvas, Region(1, canvas.height - 2, width - 2, 2))
+        self.draw_controls(canvas, Region(1, canvas.height - 3, width - 2, 3), buttons)

@@ -164,7 +164,7 @@ def test_help_has_the_keys_and_this_tables_rules():
 
 def test_the_host_runs_the_lobby():
     async def script(user):
-        listening = events.Listening(21053, (("192.168.1.5", "this network"),), "K7QM-2XD9")
+        listening = events.Listening(21053, (("192.168.1.5:21053", "this network"),), "K7QM-2XD9")
         await user.tell(listening, events.Lobby(0, players(3), Rules(), None, False, False))
         assert user.sees("casino join 192.168.1.5:21053 --code K7QM-2XD9")
         assert user.sees("Try majority=most")
