@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 
+from benchmarks.figure import Figure
 from casino_p2p.rules import DECK, PRESETS, Card, IllegalMove, Rules, View, cards_text, groups
 
 GOAL_MS = 50
@@ -111,18 +112,13 @@ def measure(count: int = 1000) -> list[Measurement]:
     return [measure_table(name, views, count) for name, views in tables.items()]
 
 
-def main() -> int:
-    results = measure()
-    print(f"{'Table':<20}{'legal':>7}{'illegal':>9}{'slowest judged':>16}{'first 1,000':>13}")
-    for each in results:
-        print(
-            f"{each.table:<20}{each.legal:>7}{each.illegal:>9}"
-            f"{each.judging_ms:>13.1f} ms{each.listing_ms:>10.0f} ms"
+def figures() -> list[Figure]:
+    return [
+        Figure(
+            f"Slowest move to judge, in ms: {each.table}",
+            each.judging_ms,
+            GOAL_MS,
+            f"{each.legal + each.illegal:,} moves; the first 1,000 listed in {each.listing_ms:.0f} ms",
         )
-    met = all(each.judging_ms < GOAL_MS for each in results)
-    print(f"Any one move judged in under {GOAL_MS} ms: {'met' if met else 'MISSED'}")
-    return 0 if met else 1
-
-
-if __name__ == "__main__":
-    raise SystemExit(main())
+        for each in measure()
+    ]
