@@ -49,15 +49,20 @@ class Exchange:
         self.board = Board({seat: n for (g, seat), n in memory.heard.items() if g == game})
         #: Comings and goings are no longer told.
         self.quiet = False
-        self._offers_before = before.board.offer_notes() if before else []
-        follows = self.match.game.setup.follows
-        followed = follows.plan.game if follows else None
-        self._game_before = before.match.game.id if before else followed
+        recalled = [item for _, item in memory.history if isinstance(item, Note)]
+        notes_before = before.board.lasting.values() if before else recalled
+        #: What a neighbour that is still in the game before needs, to take this one up.
+        self._offers_before = [n for n in notes_before if n.kind == "offer" and n.game != game]
+        follows, offers = self.match.game.setup.follows, self._offers_before
+        self._game_before = follows.plan.game if follows else offers[0].game if offers else None
+        self._told_offers: dict[int, Offer] = {}
         #: The heads that neighbours have reported in `have` frames, by link key.
         self._heads: dict[bytes, bytes] = {}
-        for _, item in memory.history:
-            if isinstance(item, Note) and item.game == game and (message := read_message(item)):
-                self.board.admit(item, message)
+        for note in recalled:
+            if note.game == game and (message := read_message(note)):
+                self.board.admit(note, message)
+                if isinstance(message, Done):
+                    self.match.claims[note.seat] = message.settled
 
     def seats_of(self, key: bytes) -> tuple[int, ...]:
         return self.match.game.setup.seats_of(key)
@@ -102,7 +107,6 @@ class Exchange:
                 self._take(note, message, feed)
 
     def _take(self, note: Note, message: Message, source: Feed | None) -> bool:
-        repeated = self.board.offers.get(note.seat) == message
         first_done = isinstance(message, Done) and not self.confirmed(self.match.link_of(note.seat))
         if not self.board.admit(note, message):
             return False
@@ -123,10 +127,13 @@ class Exchange:
                     announce(Left(seat, resigned=False))
             case Resign():
                 self._sitting.resign(note)
-            case Done() if elsewhere and first_done and self.confirmed(key):
-                self._memory.write(note.as_item())
-            case Offer(plan=plan) if not repeated and sequel.stands(self.match, seat, message):
-                announce(Offered(seat, plan.without, plan.bots))
+            case Done(settled=settled) if seat not in self._sitting.seats:
+                self.match.claims[seat] = settled
+                if elsewhere and first_done and self.confirmed(key):
+                    self._memory.write(note.as_item(), sync=True)
+            case Offer() if source is None:
+                # This also keeps the record that the offer speaks of.
+                self._memory.write(note.as_item(), sync=True)
         self._pass_on(note, source)
         return True
 
@@ -135,6 +142,13 @@ class Exchange:
         for feed in self._feeds:
             if feed is not source and feed.link.key != author:
                 feed.send_note(queue_slot(note), note)
+
+    def report_offers(self) -> None:
+        """Those that stand, which one may come to do only some time after it arrived."""
+        for seat, offer in self.board.offers.items():
+            if self._told_offers.get(seat) != offer and sequel.stands(self.match, seat, offer):
+                self._told_offers[seat] = offer
+                self._sitting.announce(Offered(seat, offer.plan.without, offer.plan.bots))
 
     def report_presence(self) -> None:
         for key in self.presence.changes():
@@ -156,6 +170,11 @@ class Exchange:
         if match.played_out and not match.cheat:
             return match.referee.head in (*heads, self._heads.get(key))
         return bool(heads)
+
+    def we_want_more(self) -> bool:
+        """Whether a seat here has a standing offer of another game."""
+        mine = (item for item in self.board.offers.items() if item[0] in self._sitting.seats)
+        return any(sequel.stands(self.match, seat, offer) for seat, offer in mine)
 
     def unconfirmed(self) -> list[bytes]:
         return [key for key in self.presence.up if not self.confirmed(key)]

@@ -50,13 +50,13 @@ class Feed:
         match, theirs = self._match, self.theirs
         if match is None or theirs is None or self.flowing:
             return False
-        if not theirs or theirs[-1] == previous_game:
+        if theirs and theirs[-1] == match.game.id:
+            self._cursor = 1 + max(match.numbers[h] for h in theirs if h in match.numbers)
+        elif not theirs or theirs[-1] == previous_game or self.link.role == "watch":
             # They take up a new game only with everyone's offer in hand.
             for offer in offers if theirs else ():
                 self.send_first(("offer", offer.seat), offer.as_item())
             self._cursor = 0
-        elif theirs[-1] == match.game.id:
-            self._cursor = 1 + max(match.numbers[h] for h in theirs if h in match.numbers)
         self.link.wake()
         return self.flowing
 

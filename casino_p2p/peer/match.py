@@ -23,8 +23,10 @@ class Match:
         self.game = self.referee.game
         self.entries = [setup]
         self.numbers = {setup.hash: 0}
-        #: The last entry of the last completed deal, or the setup.
-        self.settled = setup.hash
+        #: After the last completed deal and after the one before it; the setup counts as one.
+        self.completed = self._completed_before = self.referee
+        #: Where other seats say that their last completed deal ends.
+        self.claims: dict[int, bytes] = {}
         self.fault: Entry | None = None
         self.cheat: Cheat | None = None
         self.resignations: dict[int, Note] = {}
@@ -47,6 +49,21 @@ class Match:
     def out(self) -> set[int]:
         """The seats that have resigned or cheated."""
         return {*self.resignations, *([self.cheat.seat] if self.cheat else [])}
+
+    @property
+    def settled(self) -> Referee:
+        """The last deal that all have completed. A cheat can end one for some seats only."""
+        if self.cheat and any(
+            claim != self.completed.head and self._may_lack_last_deal(seat)
+            for seat, claim in self.claims.items()
+            if self.link_of(seat) != self.link_of(self.cheat.seat)
+        ):
+            return self._completed_before
+        return self.completed
+
+    def _may_lack_last_deal(self, seat: int) -> bool:
+        since = self.entries[self.completed.length - 1 :]
+        return all(self.link_of(entry.seat) != self.link_of(seat) for entry in since)
 
     def link_of(self, seat: int) -> bytes:
         return self.game.setup.seats[seat].link
@@ -71,14 +88,21 @@ class Match:
         self.entries.append(entry)
         self.referee = accepted.referee
         if any(isinstance(event, DealEnded) for event in accepted.events):
-            self.settled = entry.hash
+            self._completed_before, self.completed = self.completed, self.referee
 
-    def check_follows(self, old: "Match") -> None:
-        """Raises BadSetup."""
-        check_follows(old.referee, self.game)
-        assert self.game.setup.follows is not None
-        if self.game.setup.follows.plan.head not in old.numbers:
+    def follow_on(self, old: "Match") -> None:
+        """Take `old` as the game that this one carries on. Raises BadSetup."""
+        follows, referee, items = self.game.setup.follows, old.referee, old.items()
+        if follows is None or follows.plan.head not in old.numbers:
             raise BadSetup("follows.head", "a game that follows another record of the one before")
+        last_move = old.completed.length - 1
+        stayers = (seat for seat in range(old.game.seats) if seat not in follows.plan.without)
+        if old.numbers[follows.plan.head] < last_move and any(
+            map(old._may_lack_last_deal, stayers)
+        ):
+            referee, items = old._completed_before, old.items(last_move)
+        check_follows(referee, self.game)
+        self.earlier = items
 
     def locator(self) -> list[bytes]:
         """Hashes from the head back to the setup, ever further apart."""
@@ -88,8 +112,9 @@ class Match:
             step *= 2
         return [self.entries[number].hash for number in numbers]
 
-    def items(self) -> list[Value]:
-        """The record file's contents."""
-        fault = [self.fault] if self.fault else []
-        signed: list[Entry | Note] = [*self.entries, *self.resignations.values(), *fault]
+    def items(self, length: int | None = None) -> list[Value]:
+        """The record file's contents, or what they would be with only so many entries."""
+        signed: list[Entry | Note] = [*self.entries[:length], *self.resignations.values()]
+        if self.fault and (length is None or self.numbers[self.fault.previous] + 1 < length):
+            signed.append(self.fault)
         return [*self.earlier, *(item.as_item() for item in signed)]

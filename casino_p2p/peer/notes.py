@@ -39,6 +39,8 @@ class Resign:
 @dataclass(frozen=True)
 class Done:
     head: bytes
+    #: Where the sender's last completed deal ends.
+    settled: bytes
 
 
 @dataclass(frozen=True)
@@ -71,7 +73,8 @@ def read_message(note: Note) -> Message | None:
             array(payload, 0)
             return Bye() if note.kind == "bye" else Resign()
         case "done":
-            return Done(blob(array(payload, 1)[0], 32))
+            head, settled = array(payload, 2)
+            return Done(blob(head, 32), blob(settled, 32))
         case "offer":
             length, head, without, bots, key, consent = array(payload, 6)
             seats = tuple(uint(seat, MAX_SEATS) for seat in array(without, most=MAX_SEATS))
@@ -119,5 +122,5 @@ class Board:
             self.offers[note.seat] = message
         return True
 
-    def offer_notes(self) -> list[Note]:
-        return [note for note in self.lasting.values() if note.kind == "offer"]
+    def lasting_of(self, kind: str) -> list[Note]:
+        return [note for note in self.lasting.values() if note.kind == kind]

@@ -40,6 +40,11 @@ class Offering:
         return Keyholder(spare.secret)
 
     def _offer(self, exchange: Exchange, plan: Plan) -> None:
+        seeds = [seat.seed for seat in self._sitting.seats.values()]
+        if not set(seeds) <= set(self._memory.seeds):
+            # The finished game was forgotten, but we need it to keep our offer after a crash.
+            done = (note.as_item() for note in exchange.board.lasting_of("done"))
+            self._memory.start_over(seeds, *exchange.match.items(), *done)
         for seat in self._sitting.seats.values():
             key = self._next_holder(seat).key.public
             consent = seat.holder.key.sign(Tag.FOLLOW, plan.consent(key))
@@ -53,7 +58,10 @@ class Offering:
         plan = sequel.agreed_plan(match, offers, min(seats)) if seats else None
         if plan is None:
             return None
-        host = min(seat for seat in range(match.game.seats) if seat not in plan.without)
+        stayers = [seat for seat in range(match.game.seats) if seat not in plan.without]
+        if any(match.link_of(seat) in exchange.presence.gone for seat in stayers):
+            return None
+        host = stayers[0]
         if host not in seats or any(
             self._next_holder(seat).key.public != offers[seat.number].key for seat in seats.values()
         ):

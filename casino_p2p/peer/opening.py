@@ -5,7 +5,7 @@ from collections.abc import Callable
 from casino_p2p.net.codes import new_code
 from casino_p2p.referee.keyholder import Keyholder
 from casino_p2p.store.journal import Disk
-from casino_p2p.store.memory import Memory, Terms
+from casino_p2p.store.memory import Memory, Seed, Terms
 
 Entropy = Callable[[int], bytes]
 
@@ -18,8 +18,9 @@ def _open(disk: Disk | None, entropy: Entropy, role: str, code: str) -> Memory:
 
 def draw_seed(memory: Memory, entropy: Entropy, name: str, bot: str = "") -> bytes:
     """Returns the new seat's signing key."""
-    memory.write(["seed", secret := entropy(32), name, bot], sync=True)
-    return Keyholder(secret).key.public
+    seed = Seed(entropy(32), name, bot)
+    memory.write(seed.as_item(), sync=True)
+    return Keyholder(seed.secret).key.public
 
 
 def to_host(disk: Disk, entropy: Entropy, name: str, terms: Terms, private: bool = False) -> Memory:

@@ -111,6 +111,10 @@ class Visiting:
         self._shown: Picture | None = None
         self._told: Lobby | None = None
 
+    @property
+    def sees_lobby(self) -> bool:
+        return self._shown is not None
+
     def link_opened(self, feed: Feed) -> None:
         self._shown = None
 

@@ -17,9 +17,9 @@ STAND_IN_LEVEL = "normal"
 
 def stands(match: Match, seat: int, offer: Offer) -> bool:
     """An offer lapses when a deal is completed, or when a seat that it leaves out plays again."""
-    plan, without = offer.plan, offer.plan.without
+    plan, without, settled = offer.plan, offer.plan.without, match.settled
     well_made = without == tuple(s for s in range(match.game.seats) if s in without)
-    timely = plan.head == match.settled and bool(without) != match.played_out
+    timely = plan.head == settled.head and bool(without) != (settled.owed is None)
     came_back = any(entry.seat in without for entry in match.entries[offer.length :])
     if not (well_made and timely and match.out <= set(without)) or seat in without:
         return False
@@ -42,7 +42,7 @@ def rematch_plan(match: Match, gone: Collection[int]) -> Plan:
         raise CannotDo("A rematch comes after a game that was played to its end.")
     if gone:
         raise CannotDo(f"{match.game.players[min(gone)].name} has left, so there is no rematch.")
-    return Plan(match.game.id, match.settled, (), False)
+    return Plan(match.game.id, match.settled.head, (), False)
 
 
 def carry_on_plan(
@@ -53,14 +53,16 @@ def carry_on_plan(
     bots: bool,
 ) -> Plan:
     owed, game = match.referee.owed, match.game
-    if owed is None:
-        raise CannotDo("The game is over. Ask for a rematch instead.")
+    if match.settled.owed is None:
+        raise CannotDo("The game is over, so there is nothing to carry on.")
     absent = {*match.out, *unreachable}
     for seat, offer in standing(match, offers).items():
         if seat not in mine and not set(mine) & set(offer.plan.without):
             absent.update(offer.plan.without)
+    if not absent and owed:
+        absent = {owed.seat}
     # Seats on one machine come and go together.
-    machines = {match.link_of(seat) for seat in absent or {owed.seat}}
+    machines = {match.link_of(seat) for seat in absent}
     without = tuple(seat for seat in range(game.seats) if match.link_of(seat) in machines)
     if set(mine) & set(without):
         raise CannotDo("Nobody else is missing or keeping the table waiting.")
@@ -68,7 +70,7 @@ def carry_on_plan(
         game.rules.check_seats(len(heir_order(game.seats, without, bots)))
     except BadRules as error:
         raise CannotDo("Too few would be left for this game. Carry on with bots.") from error
-    return Plan(game.id, match.settled, without, bots)
+    return Plan(game.id, match.settled.head, without, bots)
 
 
 def agreed_plan(match: Match, offers: Mapping[int, Offer], seat: int) -> Plan | None:
@@ -92,7 +94,7 @@ def next_setup(
     stand_in: Callable[[str], bytes],
 ) -> Setup:
     """`stand_in` makes the key of a bot, on the new host's machine, from its name."""
-    old, position = match.game.setup, match.referee.position
+    old, position = match.game.setup, match.settled.position
     order = heir_order(len(old.seats), plan.without, plan.bots)
     names, seats, heirs = [seat.name for seat in old.seats], [], []
     for number in order:
@@ -113,7 +115,7 @@ def check_sequel(old: Match, new: Match, offers: Mapping[int, Offer]) -> None:
     """That `new` is what every seat in it agreed to. Raises BadSetup."""
     setup = new.game.setup
     if setup.follows:
-        return new.check_follows(old)
+        return new.follow_on(old)
     plan = agreed_plan(old, offers, 0)
     if (
         plan is None

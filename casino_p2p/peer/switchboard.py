@@ -92,7 +92,11 @@ class Switchboard:
         return [Address(host, self.listener.address.port) for host, _ in hosts]
 
     def adopt(self, match: Match) -> None:
-        self._sitting.begin(match)
+        offers = []
+        if self.exchange:
+            self.exchange.report_offers()
+            offers = self.exchange.board.lasting_of("offer")
+        self._sitting.begin(match, offers)
         self._sitting.caught_up = not self._memory.damaged
         self.enter_game(up=True)
         self._changed()
@@ -169,7 +173,7 @@ class Switchboard:
     async def secret_for(self, greeting: Greeting) -> bytes | None:
         """Once there is a game, a seat's link key is all that it needs."""
         code, host = self._memory.code, greeting.connection.listener_key
-        if not code or self._memory.role == "host" or (self.exchange and not self.watching):
+        if not code or host not in self._memory.given or (self.exchange and not self.watching):
             return None
         if not greeting.private:
             message = "That table has no code, so it is not the private one you were invited to."
@@ -193,7 +197,9 @@ class Switchboard:
 
     def link_ended(self, link: Link) -> None:
         self.feeds[:] = [feed for feed in self.feeds if feed.link is not link]
-        if link.goodbye and link.dialled:
+        # A host that leaves without a word of a lobby may have a game with us in it.
+        in_doubt = isinstance(self.seating, Visiting) and not self.seating.sees_lobby
+        if link.goodbye and link.dialled and not (in_doubt and link.goodbye.cause == "left"):
             self.turned_away(link.key, link.goodbye)
         if not self.linked(link.key):
             if self.seating and link.role == "seat":

@@ -1,9 +1,13 @@
 """An append-only file of items that tells a torn last write from any other damage.
 
-Each item is its length, a CRC of that length, the encoded item, and a CRC of the item.
+Each item is a line: its encoding and a CRC of that, in base 64. Reading goes on at the next line
+after damage, so bytes that another seat put in an entry are never taken for an item.
 """
 
+import base64
+import binascii
 import os
+import re
 import secrets
 import zlib
 from collections.abc import Iterable
@@ -18,7 +22,7 @@ from casino_p2p.store.folders import StoreError, journal_folder, reading, replac
 
 MAGIC = b"casino-p2p journal 1\n"
 MAX_JOURNAL = 80 * 2**20
-_MAX_ITEM = 2**16
+_BASE_64 = re.compile(rb"[A-Za-z0-9+/=]*")
 
 
 def _checked(data: bytes) -> bytes:
@@ -26,45 +30,30 @@ def _checked(data: bytes) -> bytes:
 
 
 def frame(items: Iterable[Value]) -> bytes:
-    encoded = map(encode, items)
-    return b"".join(_checked(len(data).to_bytes(4, "big")) + _checked(data) for data in encoded)
+    return b"".join(base64.b64encode(_checked(encode(item))) + b"\n" for item in items)
 
 
 class Contents(NamedTuple):
     items: list[list[Value]]
-    #: The last write was cut short. It was never synced, so nothing in it was sent.
-    torn: bool
-    #: Something else is missing, perhaps an entry that we sent.
+    #: More is missing than a last write that was cut short, perhaps an entry that we sent.
     damaged: bool
 
 
 def parse(data: bytes) -> Contents:
-    first_line = data[: data.find(b"\n", 0, 32) + 1]
-    if first_line.startswith(MAGIC[:-2]) and first_line[19:-1].isdigit() and first_line != MAGIC:
+    if re.match(re.escape(MAGIC[:-2]) + rb"[0-9]+\n", data) and not data.startswith(MAGIC):
         raise StoreError("This saved game has a later format. Upgrade casino to resume it.")
-    items, damaged, offset = [], first_line != MAGIC, len(MAGIC)
-    while offset + 8 <= len(data):
-        size = int.from_bytes(data[offset : offset + 4], "big")
-        end = offset + 8 + size + 4
-        # The length has a check of its own, or a wrong one would pass for a torn write.
-        if size <= _MAX_ITEM and data[offset : offset + 8] == _checked(data[offset : offset + 4]):
-            if end > len(data):
-                break
-            if (item := _item(data[offset + 8 : end])) is not None:
-                items.append(item)
-                offset = end
-                continue
-        damaged = True
-        offset += 1
-    return Contents(items, offset < len(data), damaged)
+    *lines, tail = data[len(MAGIC) :].split(b"\n")
+    items = [item for line in lines if (item := _item(line))]
+    # A torn write was never synced, so nothing in it was sent. It is the start of a line.
+    torn = _BASE_64.fullmatch(tail) and not _item(tail[:-1])
+    return Contents(items, not (data.startswith(MAGIC) and len(items) == len(lines) and torn))
 
 
-def _item(checked: bytes) -> list[Value] | None:
-    if checked != _checked(checked[:-4]):
-        return None
+def _item(line: bytes) -> list[Value] | None:
     try:
-        return array(decode(checked[:-4])) or None
-    except Malformed:
+        checked = base64.b64decode(line, validate=True)
+        return array(decode(checked[:-4])) if checked == _checked(checked[:-4]) else None
+    except (binascii.Error, Malformed):
         return None
 
 
@@ -137,13 +126,19 @@ class JournalFile:
 
     def replace(self, data: bytes) -> None:
         self._shut()
+        self._delete_copies()
         replace_file(self.path, [data], mode=0o600)
 
     def delete(self) -> None:
         self._shut()
+        self._delete_copies()
         with writing(self.path):
-            # A crash in `replace` can leave a copy of the secrets behind.
-            for path in [self.path, *self.path.parent.glob(f".{self.path.name}.*.tmp")]:
+            self.path.unlink(missing_ok=True)
+
+    def _delete_copies(self) -> None:
+        """A crash in `replace` can leave the secrets behind under another name."""
+        with writing(self.path):
+            for path in self.path.parent.glob(f".{self.path.name}.*.tmp"):
                 path.unlink(missing_ok=True)
 
     def close(self) -> None:

@@ -1,5 +1,6 @@
 """All that a process must remember to come back to its table, kept in a journal."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from casino_p2p.record.encoding import (
@@ -22,6 +23,10 @@ from casino_p2p.store.journal import Disk
 
 HostPort = tuple[str, int]
 _LONG_TEXT = 2**15
+KEYS_LOST = (
+    "This saved game is damaged and its keys are lost, so it cannot be resumed. "
+    "The others can carry on without you."
+)
 
 
 @dataclass(frozen=True)
@@ -30,6 +35,9 @@ class Seed:
     name: str
     #: The bot that plays this seat, or "" for the user's own.
     bot: str
+
+    def as_item(self) -> list[Value]:
+        return ["seed", self.secret, self.name, self.bot]
 
 
 @dataclass(frozen=True)
@@ -69,7 +77,9 @@ class Memory:
         #: As read on opening; ("entry" | "fault" | "note", what).
         self.history: list[tuple[str, Entry | Note]] = []
         self.damaged = False
+        self.resumed = False
         self._exists = False
+        self._failure: StoreError | None = None
         #: The items that outlast a game.
         self._lasting: dict[object, list[Value]] = {}
 
@@ -88,47 +98,58 @@ class Memory:
             except Malformed:
                 memory.damaged = True
         if not memory.link_secret or not memory.seeds:
-            raise StoreError(
-                "This saved game is damaged and its keys are lost, so it cannot be resumed. "
-                "The others can carry on without you."
-            )
+            raise StoreError(KEYS_LOST)
         return memory
 
     @classmethod
     def open(cls, disk: Disk) -> "Memory":
         contents = journal.parse(disk.read())
         memory = cls._of(contents)
-        memory.disk, memory._exists = disk, True
-        if contents.torn or contents.damaged:
-            mark: list[list[Value]] = [["damaged", 1]] if contents.damaged else []
-            disk.replace(journal.MAGIC + journal.frame(contents.items + mark))
-        # What we have just read may have got no further than the system's cache before the crash.
-        disk.sync()
+        memory.disk, memory._exists, memory.resumed = disk, True, True
+        # Written anew, since what we have just read may be torn, or only in the system's cache.
+        mark: list[list[Value]] = [["damaged", 1]] if contents.damaged else []
+        disk.replace(journal.MAGIC + journal.frame(contents.items + mark))
         return memory
 
-    def write(self, *items: list[Value], sync: bool = False) -> None:
+    def write(self, *items: Value, sync: bool = False) -> None:
+        """The file is there from the first synced write with a seed, until no seed is left."""
+        # Whatever came after half a line would make damage of what is only a torn write.
+        if self._failure:
+            raise self._failure
+        for item in items:
+            self._apply(array(decode(encode(item))))
+        try:
+            self._store(items, sync)
+        except StoreError as error:
+            self._failure = error
+            raise
+
+    def _store(self, items: Sequence[Value], sync: bool) -> None:
         if self.disk is not None and self._exists:
             self.disk.append(journal.frame(items))
             if sync:
                 self.disk.sync()
-        elif self.disk is not None and sync:
-            self.disk.replace(journal.MAGIC + journal.frame([*self._lasting.values(), *items]))
+        elif self.disk is not None and sync and self.seeds:
+            lasting = list(self._lasting.values())
+            others = [item for item in items if item not in lasting]
+            self.disk.replace(journal.MAGIC + journal.frame([*lasting, *others]))
             self._exists = True
-        for item in items:
-            self._apply(array(decode(encode(item))))
 
-    def forget_game(self, keep: list[Seed]) -> None:
-        """Delete the record and every seed but these; with none, the whole journal."""
+    def start_over(self, seeds: Sequence[Seed], *record: Value) -> None:
+        """In one step, these seeds and items take the place of all the seeds and games so far."""
         for seed in self.seeds:
-            if seed not in keep:
-                del self._lasting["seed", seed.secret]
-        self.seeds, self.history, self.damaged = list(keep), [], False
+            del self._lasting["seed", seed.secret]
         self._lasting.pop("terms", None)
+        self.seeds, self.history, self.damaged = [], [], False
         existed, self._exists = self._exists, False
-        if keep:
-            self.write(sync=True)
+        if seeds:
+            self.write(*(seed.as_item() for seed in seeds), *record, sync=True)
         elif existed and self.disk is not None:
             self.disk.delete()
+
+    def forget(self) -> None:
+        """Delete the journal, and the secrets with it."""
+        self.start_over([])
 
     def _recall(self, item: list[Value]) -> None:
         if item[0] in ("entry", "fault", "note"):
