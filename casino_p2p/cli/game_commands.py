@@ -59,7 +59,10 @@ def host(
     name: str | None,
     **flags: Any,
 ) -> None:
-    """Open a table for others to join, on port 21052 or the next free one."""
+    """Open a table for others to join.
+
+    It listens on port 21052, or the next free one.
+    """
     from casino_p2p.cli import tables, wiring
 
     chosen, rules = wiring.Flags(**flags), options.chosen_rules(preset, house)

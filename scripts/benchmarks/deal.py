@@ -12,8 +12,8 @@ from typing import Any
 from unittest.mock import patch
 
 import trio
-
 from benchmarks.figure import Figure
+
 from casino_p2p.cli import tables, wiring
 from casino_p2p.deck import group
 from casino_p2p.peer import opening

@@ -14,6 +14,7 @@ from functools import partial
 from itertools import islice
 
 from benchmarks.figure import Figure
+
 from casino_p2p.rules import DECK, PRESETS, Card, IllegalMove, Rules, View, cards_text, groups
 
 GOAL_MS = 50
@@ -118,7 +119,7 @@ def figures() -> list[Figure]:
             f"Slowest move to judge, in ms: {each.table}",
             each.judging_ms,
             GOAL_MS,
-            f"{each.legal + each.illegal:,} moves; the first 1,000 listed in {each.listing_ms:.0f} ms",
+            f"{each.legal + each.illegal:,} moves; 1,000 listed in {each.listing_ms:.0f} ms",
         )
         for each in measure()
     ]

@@ -11,6 +11,7 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.figure import Figure
+
 from casino_p2p.conformance.sitting import Sitting
 from casino_p2p.history.saved import audit_path
 from casino_p2p.rules import Rules

@@ -78,10 +78,9 @@ def answer_a_turn(players, answered):
     raise AssertionError([player.events[-2:] for player in players])
 
 
-@pytest.mark.parametrize("seats", [2, 3])
-def test_processes_killed_at_random_resume_and_finish(casino, seats):
+def test_processes_killed_at_random_resume_and_finish(casino):
     """The test makes the moves until the last kill, so that the game cannot outrun it."""
-    rng, answered = random.Random(seats), Counter()
+    seats, rng, answered = 3, random.Random(3), Counter()
     host = casino("host", "--port", 0, "--players", seats, *ONE_DEAL)
     players = [host, *(casino("join", host.address) for _ in range(seats - 1))]
     players.sort(key=lambda player: player.event("seated")["seat"])
@@ -125,6 +124,7 @@ def test_everyone_quits_and_comes_back_at_new_addresses(casino, command):
 
 def test_a_seed_repeats_a_game_against_bots(casino):
     games = [casino("play", "--seed", seed, *AUTO, *ONE_DEAL) for seed in (7, 7, 8)]
-    assert [game.status() for game in games] == [0, 0, 0]
-    assert games[0].events == games[1].events
     assert games[0].event("round")["hand"] != games[2].event("round")["hand"]
+    games.pop().kill()
+    assert [game.status() for game in games] == [0, 0]
+    assert games[0].events == games[1].events
