@@ -27,7 +27,8 @@ class Hint:
 class Assessment:
     """`cost` is the lead that the played move gave up against `best`, in expected points.
 
-    When nothing was clearly better, `best` is the played move and `cost` is 0.
+    When nothing was clearly better, `best` is the played move and `cost` is 0. A move that throws
+    the game away in the last round of a two-seat deal costs at least 1.
     """
 
     best: Move
@@ -60,7 +61,10 @@ def _best_and_cost(sight: Sight, played: Move, think: float) -> tuple[Move, floa
         with suppress(endgame.TooLarge):
             solver = endgame.Endgame(sight, 2 * max(think, hard.ENDGAME_THINK))
             best, value = solver.best()
-            return best, float(value - solver.value(played))
+            reached = solver.value(played)
+            cost = float(endgame.lead_in(value) - endgame.lead_in(reached))
+            # Throwing the game away is a mistake even when it gains on the deal.
+            return best, max(cost, 1.0) if reached < value else 0.0
     search = Search(sight, random.Random(0))
     best = search.best(think * 0.7)
     if best == played:

@@ -1,20 +1,24 @@
 """The last round of a two-seat deal, solved exactly: every unseen card is in the other hand.
 
 This is alpha-beta on the real rules, so it covers every legal move. Moves that differ only in
-suits that score nothing are tried once.
+suits that score nothing are tried once. Winning the game comes first, then not losing it, and
+only then the lead: 5 to 3 is better than 7 to 4 against a side that has 17.
 """
 
 from collections.abc import Iterator
+from itertools import islice
 from math import inf
 
 from casino_p2p.bots.masks import SPADES, WORTH, bits, mask_of, points, rank_counts
 from casino_p2p.bots.sight import Sight
-from casino_p2p.rules import DECK, Card, Move, Position, View
+from casino_p2p.rules import DECK, Card, Move, Over, Position, View
 
 Hand = tuple[Card, ...]
 
 # Work is counted in moves listed, and never timed.
-WORK_PER_SECOND = 12_000
+WORK_PER_SECOND = 9_000
+# What the game is worth: more than twice any lead in a deal.
+GAME = 1000
 
 
 class TooLarge(Exception):
@@ -27,6 +31,11 @@ def applies(sight: Sight) -> bool:
     return position.seats == 2 and position.last and known
 
 
+def lead_in(value: float) -> float:
+    """The lead in points within a value, whatever becomes of the game."""
+    return value - GAME * round(value / GAME)
+
+
 class Endgame:
     def __init__(self, sight: Sight, think: float) -> None:
         self._view = sight.view
@@ -36,7 +45,7 @@ class Endgame:
         self.work = 0
 
     def best(self) -> tuple[Move, float]:
-        """The best move and the lead in points that it forces. Raises TooLarge."""
+        """The best move and the value that it forces. Raises TooLarge."""
         view = self._view
         best, *others = self._moves(view)
         value = self.value(best)
@@ -46,14 +55,13 @@ class Endgame:
         return best, value
 
     def value(self, move: Move) -> float:
-        """The lead that `move` forces. Raises TooLarge."""
+        """The lead that `move` forces, with GAME added or taken off. Raises TooLarge."""
         return self._after(self._view, self._other, move, -inf, inf)
 
     def _after(self, view: View, other: Hand, move: Move, low: float, high: float) -> float:
         position = view.position.play(move)
         if not other:
-            assert position.result is not None
-            return position.result.points[view.seat] - position.result.points[1 - view.seat]
+            return _final(position, view.seat)
         rest = tuple([card for card in view.hand if card != move.card])
         return -self._solve(View(position, 1 - view.seat, other), rest, -high, -low)
 
@@ -77,8 +85,9 @@ class Endgame:
 
     def _distinct(self, view: View) -> Iterator[tuple[float, Move]]:
         """Each move with a guess at its merit, for trying the likely best first."""
-        seen = set()
-        for move in view.legal_moves():
+        seen, moves = set(), view.legal_moves()
+        # The very last card gets the whole table by any take, and the largest is listed first.
+        for move in islice(moves, 1) if sum(view.position.hand_sizes) == 1 else moves:
             self.work += 1
             if self.work > self._allowed:
                 raise TooLarge
@@ -90,6 +99,14 @@ class Endgame:
                 seen.add(key)
                 worth = WORTH[mask_of(move.cards)]
                 yield {"take": worth, "build": worth / 2, "trail": -worth}[move.kind], move
+
+
+def _final(position: Position, seat: int) -> int:
+    assert position.result is not None
+    lead = position.result.points[seat] - position.result.points[1 - seat]
+    if isinstance(position.due, Over):
+        return lead + (GAME if seat in position.due.winners else -GAME)
+    return lead
 
 
 def _kind(cards: int) -> tuple[int, int, int]:

@@ -9,7 +9,8 @@ from casino_p2p.bots.sight import Sight
 from casino_p2p.rules import Move
 
 # However short the thinking time, the last round gets this many seconds' work to be exact in.
-ENDGAME_THINK = 1.0
+# It usually needs a tenth of a second.
+ENDGAME_THINK = 2.0
 
 
 def choose(sight: Sight, rng: random.Random, think: float) -> Move:

@@ -52,6 +52,13 @@ class Lister:
         sums = SUMS[counts & self.numbers] >> 4 & self.values
         return sums | sums >> 52 | ((counts | counts >> 1 | counts >> 2) & 0x1111111111111) * 15
 
+    def reach(self, rank: int, loose: int) -> int:
+        """Every card that could take one of this rank, trailed beside these loose cards."""
+        if rank > self.highest:
+            return OF_VALUE[rank]
+        sums = SUMS[rank_counts(loose) & self.numbers] << 4 * rank - 4 & self.values
+        return sums | sums >> 52
+
     def haul(self, rank: int, loose: int, builds: Builds) -> int:
         """The most that a card of this rank takes from the table."""
         if rank > self.highest:

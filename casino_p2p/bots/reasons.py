@@ -72,7 +72,7 @@ def _trail(sight: Sight, move: Move) -> str:
         return "your last card takes nothing, so it has to be laid down"
     for each in sorted(bits(rest), key=lambda each: -WORTH[each]):
         if lister.haul(rank_of(each), loose, builds) & card:
-            return f"your {RANKS[rank_of(each)]} can take it back next turn, if it is still there"
+            return _take_back(rank_of(each), move)
     if move.card.rank > lister.highest and not sight.may_hide(move.card.rank):
         return f"nobody else has {_a(move.card.rank)} to take it with"
     if waiting := [each for each in could_take if each != card]:
@@ -84,9 +84,22 @@ def _trail(sight: Sight, move: Move) -> str:
         return f"{opening}this keeps {_prizes(rest)} in your hand"
     if move.card.rank > lister.highest:
         return f"{opening}a face card adds to no sum on the table"
+    takers, unseen = _takers(lister, card, sight), sight.unseen.bit_count()
+    if rest and all(takers < _takers(lister, each, sight) for each in bits(rest)):
+        return f"{opening}this card is your hardest to take: {takers} of {unseen} unseen cards can"
     if not points(card):
         return f"{opening}this card scores nothing by itself"
-    return f"{opening}it risks {_prizes(card)}; {_rivals(sight, move.card.rank)}"
+    return f"{opening}this risks {_prizes(card)}: {takers} of {unseen} unseen cards can take it"
+
+
+def _take_back(rank: int, move: Move) -> str:
+    other = "other " if rank == move.card.rank else ""
+    return f"your {other}{RANKS[rank]} can take it back next turn, if it is still there"
+
+
+def _takers(lister: Lister, card: int, sight: Sight) -> int:
+    """How many unseen cards could take `card` if it were trailed."""
+    return (lister.reach(rank_of(card), sight.loose) & sight.unseen).bit_count()
 
 
 def _haul(lister: Lister, card: int, loose: int, sight: Sight) -> int:
@@ -94,7 +107,11 @@ def _haul(lister: Lister, card: int, loose: int, sight: Sight) -> int:
 
 
 def _rivals(sight: Sight, rank: int) -> str:
-    count = sight.may_hide(rank)
+    position, count = sight.position, sight.may_hide(rank)
+    for seat, values in enumerate(position.proved):
+        opposed = position.side(seat) != position.side(sight.seat)
+        if count and opposed and rank in {value % 13 or 13 for value in values}:
+            return f"a build showed that an opponent has {_a(rank)} too"
     if not count:
         return f"nobody else can have {_a(rank)}"
     return f"{count} other {RANKS[rank]}{' is' if count == 1 else 's are'} unseen"
@@ -113,7 +130,7 @@ def _bundles(sight: Sight, move: Move) -> str:
         what = f"steals a bundle and wins {won} cards" if owners else f"wins {won} cards"
         return what if unseen else f"{what}; nobody else can match your new top card"
     if (sight.hand ^ 1 << move.card) & OF_VALUE[rank]:
-        return f"your other {RANKS[rank]} can take it back next turn, if it is still there"
+        return _take_back(rank, move)
     if not any(each.kind == "take" for each in sight.view.legal_moves()):
         return f"you have no match; {_rivals(sight, rank)}"
     top = position.tops[sight.seat]

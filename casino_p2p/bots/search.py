@@ -13,7 +13,11 @@ from casino_p2p.bots.worlds import World, Worlds
 from casino_p2p.rules import Move
 
 # Work is counted in play-out moves and never timed, so that a seed repeats whatever the load.
-WORK_PER_SECOND = 80_000
+WORK_PER_SECOND = 60_000
+# A move costs more where more cards add up: under `royal`, and with each loose card beyond these.
+ROYAL_COST = 1.3
+ROOMY = 6
+CROWD_COST = 0.1
 FIRST_WORLDS = 24
 # A move is dropped when it is this many standard errors short of gaining NEGLIGIBLE points.
 SURE = 2.5
@@ -40,7 +44,9 @@ class Search:
             self._playouts = Playouts(sight)
             known = evidence.likelihoods(self._playouts)
         self._worlds = Worlds(sight, known, rng)
-        self._length = self._playouts.length
+        crowd = max(0, sight.loose.bit_count() - ROOMY)
+        each_move = (ROYAL_COST if sight.rules.royal else 1) * (1 + CROWD_COST * crowd)
+        self._cost = self._playouts.length * each_move
         self._results: dict[Move, dict[World, float]] = {}
         self.work = 0.0
 
@@ -59,13 +65,13 @@ class Search:
                 for move, mine in values.items()
                 if move is leader or _may_be_better(_gap(mine, ahead))
             }
-            affordable = (limit - self.work) / (len(values) * self._length)
+            affordable = (limit - self.work) / (len(values) * self._cost)
             count = int(min(max(FIRST_WORLDS, len(ahead) / 2), affordable))
         return leader
 
     def gap(self, first: Move, second: Move, think: float) -> Gap:
         """Measured on fresh worlds: those that made a move the leader flatter it."""
-        affordable = int(think * WORK_PER_SECOND / (2 * self._length))
+        affordable = int(think * WORK_PER_SECOND / (2 * self._cost))
         worlds = self._draw(max(FIRST_WORLDS, min(affordable, 4000)))
         return _gap(self._run(first, worlds), self._run(second, worlds))
 
@@ -78,7 +84,7 @@ class Search:
         for world in worlds:
             if world not in results:
                 results[world] = self._playouts.run(option, world)
-                self.work += self._length
+                self.work += self._cost
         return [results[world] for world in worlds]
 
 

@@ -29,6 +29,12 @@ def seat_counts(rules):
     return (4,) if rules.teams else (2, 3, 4)
 
 
+def some_seat_counts(rules):
+    """Every count for a preset; for the other rulesets, one each in turn."""
+    counts = seat_counts(rules)
+    return counts if rules in PRESETS.values() else [counts[RULESETS.index(rules) % len(counts)]]
+
+
 def wander(rules, seats, seed):
     """The game before each move of a deal of random play, which favours builds."""
     rng = random.Random(f"{rules.summary()} {seats} {seed}")

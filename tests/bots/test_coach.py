@@ -65,6 +65,21 @@ def check_claims(view, move, reason):
         assert not any(each.kind == "take" for each in view.legal_moves())
     if re.search("clears the table|sweep", reason, re.IGNORECASE):
         assert len(move.piles) == len(position.table)
+    if found := re.search(r"(\d+) of (\d+) unseen cards can", reason):
+        thief = (seat + 1) % position.seats
+        bare = replace(after, table=tuple(pile for pile in after.table if pile.value is None))
+        takers = [
+            card
+            for card in unseen
+            if any(
+                each.kind == "take" and move.card in each.cards
+                for each in View(replace(bare, due=Turn(thief)), thief, [card]).legal_moves()
+            )
+        ]
+        assert after.result or (len(takers), len(unseen)) == (int(found[1]), int(found[2]))
+    if found := re.search(r"an opponent has an? (\w+) too", reason):
+        proved = [values for other, values in enumerate(position.proved) if other != seat]
+        assert found[1] in [RANKS[value % 13 or 13] for values in proved for value in values]
     if "take it back" in reason:
         again = View(replace(after, due=Turn(seat)), seat, rest)
         assert any(m.kind == "take" and move.card in m.cards for m in again.legal_moves())

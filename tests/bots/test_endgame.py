@@ -1,6 +1,7 @@
 """The last round of a two-seat deal, against minimax over every legal move."""
 
 import random
+from dataclasses import replace
 
 import pytest
 
@@ -10,16 +11,23 @@ from casino_p2p.rules import View
 from tests.bots.games import RULESETS, STANDARD, each_of, wander
 
 
-def brute_force(position, hands, seat):
-    """The lead that `seat` can force with each of its moves."""
-    values = {}
+def brute_force(position, hands, seat, solved):
+    """What `seat` can force with each of its moves: (game won, undecided or lost; lead)."""
+    piles = frozenset(position.table), *map(frozenset, position.captured)
+    key = *piles, *map(tuple, hands), position.last_taker, position.sweeps, position.tops
+    if key in solved:
+        return solved[key]
+    values = solved[key] = {}
     for move in View(position, seat, hands[seat]).legal_moves():
         after = position.play(move)
         if after.result:
-            values[move] = after.result.points[seat] - after.result.points[1 - seat]
+            winners = getattr(after.due, "winners", ())
+            lead = after.result.points[seat] - after.result.points[1 - seat]
+            values[move] = (seat in winners) - (1 - seat in winners), lead
         else:
             left = [[card for card in hand if card != move.card] for hand in hands]
-            values[move] = -max(brute_force(after, left, 1 - seat).values())
+            game, lead = max(brute_force(after, left, 1 - seat, solved).values())
+            values[move] = -game, -lead
     return values
 
 
@@ -31,14 +39,17 @@ def with_cards_left(rules, seed, count):
 
 def check_against_brute_force(game):
     view = game.view()
-    values = brute_force(game.position, game.hands, view.seat)
+    values = brute_force(game.position, game.hands, view.seat, {})
     best = max(values.values())
     solver = endgame.Endgame(Sight(view), think=5)
-    assert solver.best()[1] == best
-    assert {move: solver.value(move) for move in values} == values
+    assert values[solver.best()[0]] == best
+    for move, (outcome, lead) in values.items():
+        assert solver.value(move) == endgame.GAME * outcome + lead
     assert values[choose(view, "hard", random.Random(0), think=0)] == best
     worst = min(values, key=values.get)
-    assert assess(view, worst).cost == best - values[worst]
+    cost = best[1] - values[worst][1]
+    assert assess(view, worst).cost == (max(cost, 1) if values[worst] < best else 0)
+    return values
 
 
 @each_of([rules for rules in RULESETS if not rules.teams])
@@ -47,7 +58,21 @@ def test_the_last_five_cards_are_played_exactly(rules):
 
 
 def test_a_whole_last_round_is_played_exactly():
-    check_against_brute_force(with_cards_left(STANDARD.with_house(["sweeps=on"]), "eight", 8))
+    # This seed's table offers few enough moves for minimax to visit them all quickly.
+    values = check_against_brute_force(with_cards_left(STANDARD.with_house(["sweeps=on"]), 5, 8))
+    assert len(set(values.values())) > 1
+
+
+def test_staying_in_the_game_comes_before_the_lead():
+    game = with_cards_left(STANDARD, 128, 4)
+    view = game.view()
+    richest, safe = view.parse("build 6 3D AD 2H"), view.parse("take 6H AD 5S")
+    assert choose(view, "hard", random.Random(0)) == richest
+    game.position = replace(game.position, scores=(16, 0))
+    values = check_against_brute_force(game)
+    assert (values[richest], values[safe]) == ((-1, 1), (0, 0))
+    assert choose(game.view(), "hard", random.Random(0)) == safe
+    assert assess(game.view(), richest).best == safe
 
 
 def test_a_last_round_too_large_to_solve_is_searched_instead(monkeypatch):

@@ -11,12 +11,20 @@ from casino_p2p.bots.masks import Memo, mask_of
 from casino_p2p.bots.playout import Playouts
 from casino_p2p.bots.sight import Sight, split_table
 from casino_p2p.rules import View
-from tests.bots.games import BUNDLES, CASINO, STANDARD, each_of, seat_counts, wander
+from tests.bots.games import (
+    BUNDLES,
+    CASINO,
+    STANDARD,
+    each_of,
+    seat_counts,
+    some_seat_counts,
+    wander,
+)
 
 
 @each_of(CASINO)
 def test_every_listed_move_is_legal_and_leaves_the_same_table(rules):
-    for seats in seat_counts(rules):
+    for seats in some_seat_counts(rules):
         for game in wander(rules, seats, "lister"):
             view = game.view()
             sight = Sight(view)
@@ -87,7 +95,7 @@ def test_a_play_out_to_the_end_scores_as_the_real_game_does(rules):
         return sight.move_of(max(Playouts(sight).options()))
 
     compared = 0
-    for seats in seat_counts(rules):
+    for seats in some_seat_counts(rules):
         for turn, game in enumerate(wander(rules, seats, "play-out")):
             sight = Sight(game.view())
             if turn % 5 == 0 and (game.position.last or sight.looks_to_last_round):

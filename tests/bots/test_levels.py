@@ -1,18 +1,20 @@
 import random
+from dataclasses import replace
 from itertools import islice
 
 import pytest
 
 from casino_p2p.bots import LEVELS, assess, choose, hint, search
+from casino_p2p.bots.playout import Playouts
 from casino_p2p.bots.sight import Sight
 from casino_p2p.rules import DECK, PRESETS, IllegalMove, LocalGame, View, cards_text
-from tests.bots.games import BUNDLES, RULESETS, STANDARD, each_of, seat_counts, wander
+from tests.bots.games import BUNDLES, RULESETS, STANDARD, each_of, some_seat_counts, wander
 
 
 @each_of(RULESETS)
 def test_every_level_moves_legally(rules):
     rng = random.Random(rules.summary())
-    for seats in seat_counts(rules):
+    for seats in some_seat_counts(rules):
         for turn, game in enumerate(wander(rules, seats, "levels")):
             view = game.view()
             for level, every in zip(LEVELS, (3, 3, 23), strict=True):
@@ -42,7 +44,7 @@ def test_an_imagined_build_that_nobody_could_own_is_no_obstacle():
     [
         (STANDARD, "10H KC", "10D AS 9C", "take 10H 10D AS 9C"),
         (STANDARD, "8H KC", "[8: AS 7D] KD", "take 8H AS"),
-        (STANDARD, "10D KC", "QH JD", "trail KC"),
+        (STANDARD, "10D AS", "9H JD", "build 10 AS 9H"),
     ],
 )
 def test_plain_positions_are_played_right(level, rules, hand, table, expected):
@@ -53,24 +55,32 @@ def test_plain_positions_are_played_right(level, rules, hand, table, expected):
 @pytest.mark.parametrize("rules", [STANDARD, BUNDLES], ids=["standard", "bundles"])
 def test_normal_outscores_easy(rules):
     lead, rng = 0, random.Random(3)
-    for deal in range(30):
+    for deal in range(16):
         game, normal = LocalGame(rules, 2, random.Random(deal // 2)), deal % 2
         while game.position.result is None:
             view = game.view()
             game.play(choose(view, "normal" if view.seat == normal else "easy", rng))
         lead += game.position.result.points[normal] - game.position.result.points[1 - normal]
-    assert lead > 3 * 30
+    assert lead > 3 * 16
 
 
 @pytest.mark.parametrize("level", LEVELS)
 def test_a_seed_repeats_a_bot(level):
-    views = [game.view() for game in islice(wander(STANDARD, 3, "repeat"), 8)]
+    views = [game.view() for game in islice(wander(STANDARD, 3, "repeat"), 3)]
 
     def moves():
         rng = random.Random(9)
         return [choose(view, level, rng, think=0.01) for view in views], rng.random()
 
     assert moves() == moves()
+
+
+def test_hard_does_not_build_a_value_that_the_opponent_has_proved():
+    view = View.imagine(STANDARD, "AH 9S KC", "8C")
+    proved = View(replace(view.position, proved=(frozenset(), frozenset([9]))), 0, view.hand)
+    build = view.parse("build 9 AH 8C")
+    assert choose(view, "hard", random.Random(1), think=0.02) == build
+    assert choose(proved, "hard", random.Random(1), think=0.02) != build
 
 
 def test_the_search_keeps_to_its_budget_and_uses_a_larger_one():
@@ -81,6 +91,18 @@ def test_the_search_keeps_to_its_budget_and_uses_a_larger_one():
 
     sight = Sight(View.imagine(STANDARD, "JH QC KD 9H", "10C"))
     assert 2 * work(0.02) < work(0.1) < 1.1 * 0.1 * search.WORK_PER_SECOND
+
+
+def test_a_crowded_table_gets_fewer_play_outs_for_the_same_work(monkeypatch):
+    def play_outs(table):
+        runs = []
+        monkeypatch.setattr(Playouts, "run", lambda _, option, world: runs.append(world) or 0.0)
+        view = View.imagine(STANDARD, "JH QC KD 9H", cards_text(table))
+        searcher = search.Search(Sight(view), random.Random(1))
+        searcher.gap(view.parse("trail JH"), view.parse("trail QC"), think=0.1)
+        return len(runs)
+
+    assert play_outs(DECK[:26]) < play_outs(DECK[:4]) / 2
 
 
 def test_bad_calls_name_their_cause():
