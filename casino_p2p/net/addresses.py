@@ -1,10 +1,9 @@
-"""Addresses as people paste them, as peers report them, and as this machine has them."""
+"""Addresses as people paste them, and as peers report them."""
 
 import ipaddress
 import re
+import unicodedata
 from typing import NamedTuple
-
-import ifaddr
 
 from casino_p2p.record.encoding import Malformed, Value, array, text, uint
 
@@ -14,9 +13,9 @@ MAX_ADDRESSES = 4
 IP = ipaddress.IPv4Address | ipaddress.IPv6Address
 
 _HOST_NAME = re.compile(r"(?!-)[\w-]{1,63}(\.[\w-]{1,63})*\.?")
-_VPN_INTERFACE = re.compile(r"^(tun|tap|utun|wg|zt|ppp|ham)|tailscale|wireguard|zerotier|vpn", re.I)
-_VIRTUAL_INTERFACE = re.compile(r"^(docker|br-|virbr|vmnet|vboxnet|lxc|lxd|cni)|virtual", re.I)
-_MESH_VPN_RANGE = ipaddress.ip_network("100.64.0.0/10")
+_AROUND = " \"'`<>“”‘’,;"
+_LEAD_IN = re.compile(r"^(casino +(join|watch|doctor) +)?((tcp|https?)://)?", re.I)
+_REMARK = re.compile(r" \([^()]*\)$")
 
 
 class BadAddress(ValueError):
@@ -44,23 +43,31 @@ def literal(host: str) -> IP | None:
     return (ip.ipv4_mapped or ip) if isinstance(ip, ipaddress.IPv6Address) else ip
 
 
+def _bare(typed: str) -> str:
+    """Without what comes along when an address is copied from a screen, a chat or a sentence."""
+    visible = (c for c in unicodedata.normalize("NFKC", typed) if unicodedata.category(c) != "Cf")
+    rest = " ".join("".join(visible).split()).rstrip(".").strip(_AROUND)
+    rest = _REMARK.sub("", _LEAD_IN.sub("", rest)).strip(_AROUND)
+    rest = re.sub(r" ?([:.\[\]]) ?", r"\1", rest).rstrip("/")
+    return re.sub(r"^([^: ]+) (?:port )?([0-9]+)$", r"\1:\2", rest)
+
+
 def parse_address(typed: str) -> Address:
-    rest = re.sub(r"^(casino\s+join\s+)?(tcp://)?", "", typed.strip(), flags=re.I)
-    rest = re.sub(r"\s*([:.\[\]])\s*", r"\1", rest.strip()).rstrip("/")
+    rest = _bare(typed)
     if bracketed := re.fullmatch(r"\[(.*)\](?::(.*))?", rest):
         host, port = bracketed.groups()
     elif rest.count(":") == 1:
         host, port = rest.split(":")
     else:
         host, port = rest, None
-    if port is not None and not (re.fullmatch(r"[0-9]{1,5}", port) and 0 < int(port) < 2**16):
-        raise BadAddress(f"The port in {typed!r} should be a number from 1 to 65535.")
     # The resolver would read "192.168.1" as some other machine's address.
     is_name = _HOST_NAME.fullmatch(host) and not re.fullmatch(r"[\d.]+", host) and len(host) < 254
-    if literal(host) is None and not is_name:
+    if (literal(host) is None and not is_name) or "/" in rest or not host.isprintable():
         raise BadAddress(
             f"{typed!r} is not an address. Copy one from the host's screen, such as 192.168.1.20."
         )
+    if port is not None and not (re.fullmatch(r"[0-9]{1,5}", port) and 0 < int(port) < 2**16):
+        raise BadAddress(f"The port in {typed!r} should be a number from 1 to 65535.")
     return Address(host, int(port or DEFAULT_PORT))
 
 
@@ -90,35 +97,3 @@ def may_dial(address: Address, told_by: str) -> bool:
 def is_wildcard(host: str) -> bool:
     ip = literal(host)
     return host == "" or (ip is not None and ip.is_unspecified)
-
-
-def in_vpn_range(ip: IP) -> bool:
-    return ip in _MESH_VPN_RANGE
-
-
-def own_addresses(bound_to: str) -> list[tuple[str, str]]:
-    """(address, who can use it) for a listener bound there, the likeliest first."""
-    found = []
-    for adapter in ifaddr.get_adapters():
-        for entry in adapter.ips:
-            ip = literal(entry.ip if isinstance(entry.ip, str) else entry.ip[0])
-            if ip is not None:
-                found.append((*_rank(ip, adapter.nice_name), ip))
-    if is_wildcard(bound_to):
-        versions = (4,) if bound_to == "0.0.0.0" else (4, 6)
-        usable = [f for f in found if f[2].version in versions and reach(f[2]) > 1]
-        found = usable or [f for f in found if f[2].is_loopback and f[2].version == 4]
-    elif (bound := literal(bound_to)) is not None:
-        found = [f for f in found if f[2] == bound][:1] or [(*_rank(bound, ""), bound)]
-    found.sort(key=lambda f: (f[0], f[2].version))
-    return [(str(ip), label) for _, label, ip in found]
-
-
-def _rank(ip: IP, interface: str) -> tuple[int, str]:
-    if ip.is_loopback:
-        return 4, "this machine only"
-    if in_vpn_range(ip) or _VPN_INTERFACE.search(interface):
-        return 1, "VPN"
-    if _VIRTUAL_INTERFACE.search(interface):
-        return 3, "virtual machines here"
-    return (0 if ip.version == 4 else 2), "this network"

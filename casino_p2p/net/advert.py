@@ -1,14 +1,22 @@
 """What a process says about itself on the LAN, and the seam that discovery plugs into."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Protocol
 
 from casino_p2p.net.addresses import Address
+from casino_p2p.record.encoding import Malformed
+from casino_p2p.record.setup import MAX_NAME, MAX_SEATS
+from casino_p2p.record.signing import VERSION
+
+MAX_RULES = 200
 
 
 @dataclass(frozen=True)
 class Advert:
+    """Nothing in one that was heard is proved, and its text is a stranger's."""
+
     link: bytes
     #: A lobby with a free seat. Otherwise only `link` is announced, for seats that lost us.
     open: bool = False
@@ -19,6 +27,47 @@ class Advert:
     private: bool = False
     #: Link keys that we cannot reach and would like addresses for. Not announced.
     missing: frozenset[bytes] = frozenset()
+    version: int = VERSION
+
+    def txt(self) -> dict[bytes, bytes]:
+        """The pairs of its DNS-SD TXT record."""
+        pairs = {"v": str(self.version), "link": self.link.hex()}
+        if self.open:
+            pairs |= {
+                "name": self.host_name,
+                "rules": self.rules[:MAX_RULES],
+                "seated": str(self.seated),
+                "wanted": str(self.wanted or 0),
+                "private": str(int(self.private)),
+            }
+        return {key.encode(): value.encode() for key, value in pairs.items()}
+
+    @classmethod
+    def read(cls, txt: Mapping[bytes, bytes | None]) -> "Advert":
+        """Raises Malformed."""
+        pairs = {key.lower(): (value or b"").decode(errors="replace") for key, value in txt.items()}
+
+        def field(key: bytes, pattern: str) -> str:
+            if not re.fullmatch(pattern, value := pairs.get(key, ""), re.DOTALL):
+                raise Malformed(f"an advert without a usable {key.decode()}")
+            return value
+
+        version, link = (
+            int(field(b"v", "[0-9]{1,5}")),
+            bytes.fromhex(field(b"link", "[0-9a-f]{64}")),
+        )
+        if b"name" not in pairs:
+            return cls(link, version=version)
+        return cls(
+            link,
+            open=True,
+            host_name=field(b"name", f".{{1,{MAX_NAME}}}"),
+            rules=field(b"rules", f".{{0,{MAX_RULES}}}"),
+            seated=int(field(b"seated", f"[1-{MAX_SEATS}]")),
+            wanted=int(field(b"wanted", f"[0-{MAX_SEATS}]")) or None,
+            private=field(b"private", "[01]") == "1",
+            version=version,
+        )
 
 
 class Beacon(Protocol):

@@ -61,7 +61,7 @@ async def knock(network: Network, address: Address) -> Greeting:
     with trio.move_on_after(DIAL_SECONDS):
         connection = await network.dial(address)
         try:
-            return _read_hello(connection, await connection.frames.receive(), address)
+            return Greeting(connection, *read_hello(await connection.frames.receive(), address))
         except BaseException as error:
             await connection.frames.close()
             if isinstance(error, Malformed | Broken):
@@ -74,7 +74,8 @@ async def knock(network: Network, address: Address) -> Greeting:
     raise LinkError("silent", message)
 
 
-def _read_hello(connection: Connection, frame: Frame, address: Address) -> Greeting:
+def read_hello(frame: Frame, address: Address) -> tuple[bytes, bool]:
+    """The nonce, and whether a code is wanted. Raises Malformed or LinkError."""
     versions = [uint(version) for version in array(_expect(frame, "hello")[1], most=16)]
     if VERSION not in versions:
         message = (
@@ -83,7 +84,12 @@ def _read_hello(connection: Connection, frame: Frame, address: Address) -> Greet
         )
         raise LinkError("version", message)
     _, _, nonce, private = array(frame, 4)
-    return Greeting(connection, blob(nonce, 32), flag(private))
+    return blob(nonce, 32), flag(private)
+
+
+def has_no_code() -> LinkError:
+    message = "That table has no code, so it is not the private one you were invited to."
+    return LinkError("impostor", message)
 
 
 async def introduce(greeting: Greeting, key: SigningKey, role: str, secret: bytes | None) -> None:
@@ -116,13 +122,16 @@ class Caller:
 async def ask_who(connection: Connection, nonce: bytes, private: bool) -> Caller:
     """The listener's side, up to its answer. Raises Malformed or LinkError."""
     await connection.frames.send(["hello", [VERSION], nonce, int(private)])
-    frame = _expect(await connection.frames.receive(), "auth")
-    if uint(frame[1]) != VERSION:
+    return read_auth(await connection.frames.receive(), nonce, connection.listener_key)
+
+
+def read_auth(frame: Frame, nonce: bytes, listener_key: bytes) -> Caller:
+    if uint(_expect(frame, "auth")[1]) != VERSION:
         raise LinkError("version", "The dialler speaks another protocol version.")
     _, _, role, key, signature, proof = array(frame, 6)
     if role not in ROLES:
         raise Malformed("an unknown role")
-    said = Transcript(nonce, connection.listener_key, blob(key, 32), str(role))
+    said = Transcript(nonce, listener_key, blob(key, 32), str(role))
     try:
         verify(said.dialler, Tag.LINK, said.message(), blob(signature, 64))
     except BadSignature as error:

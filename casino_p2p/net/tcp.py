@@ -1,23 +1,39 @@
 """The real network."""
 
 import errno
+import os
 import socket
+import ssl
 from collections.abc import Iterator
 from contextlib import suppress
 
 import trio
 
 from casino_p2p.net import tls
-from casino_p2p.net.addresses import Address, literal, own_addresses
+from casino_p2p.net.addresses import Address, literal
 from casino_p2p.net.errors import LinkError
 from casino_p2p.net.frames import FrameStream
+from casino_p2p.net.interfaces import own_addresses
 from casino_p2p.net.transport import Connection
 from casino_p2p.record.signing import SigningKey
+
+_CUT_SHORT = (ssl.SSLEOFError, ssl.SSLSyscallError)
 
 
 def not_a_table(address: Address) -> LinkError:
     message = f"What answers at {address} is not a Casino table. Check the address and port."
     return LinkError("not-casino", message)
+
+
+def _handshake_error(address: Address, error: Exception) -> LinkError:
+    cause = error.__cause__
+    if isinstance(cause, ssl.SSLError) and not isinstance(cause, _CUT_SHORT):
+        return not_a_table(address)
+    message = (
+        f"What answers at {address} hung up at once: it is not a Casino table, or it is a tunnel "
+        "with no table at its far end. Check the port, and that `casino host` is running."
+    )
+    return LinkError("hung-up", message)
 
 
 def _connection(stream: trio.SSLStream[trio.SocketStream], key: bytes, remote: str) -> Connection:
@@ -47,12 +63,21 @@ def _dial_error(address: Address, error: Exception) -> LinkError:
     return LinkError("no-route", message)
 
 
+async def connect(address: Address) -> trio.SocketStream:
+    """Raises LinkError."""
+    try:
+        return await trio.open_tcp_stream(address.host, address.port)
+    except (OSError, UnicodeError) as error:
+        raise _dial_error(address, error) from error
+
+
 class TcpListener:
-    def __init__(self, server: socket.socket, host: str, key: SigningKey) -> None:
+    def __init__(
+        self, server: socket.socket, host: str, key: bytes, context: ssl.SSLContext
+    ) -> None:
         self.address = Address(host, server.getsockname()[1])
         self._socket = trio.socket.from_stdlib_socket(server)
-        self._context = tls.listener_context(key)
-        self._key = key.public
+        self._key, self._context = key, context
 
     def reachable_at(self) -> list[tuple[str, str]]:
         return own_addresses(self.address.host)
@@ -77,10 +102,7 @@ class TcpListener:
 
 class TcpNetwork:
     async def dial(self, address: Address) -> Connection:
-        try:
-            tcp = await trio.open_tcp_stream(address.host, address.port)
-        except (OSError, UnicodeError) as error:
-            raise _dial_error(address, error) from error
+        tcp = await connect(address)
         stream = trio.SSLStream(tcp, tls.dialler_context())
         try:
             await stream.do_handshake()
@@ -91,27 +113,42 @@ class TcpNetwork:
         except BaseException as error:
             tcp.socket.close()
             if isinstance(error, trio.BrokenResourceError | OSError):
-                raise not_a_table(address) from error
+                raise _handshake_error(address, error) from error
             raise
 
     def listen(self, address: Address, key: SigningKey) -> TcpListener:
         both = address.host in ("", "::") and socket.has_dualstack_ipv6()
         family = socket.AF_INET6 if both or ":" in address.host else socket.AF_INET
         try:
-            server = socket.create_server(address, family=family, dualstack_ipv6=both, backlog=128)
-            bound = address.host and server.getsockname()[0]
-            return TcpListener(server, bound, key)
+            context = tls.listener_context(key)
         except OSError as error:
+            message = (
+                f"Cannot write a temporary file, which a link needs: {error.strerror}. "
+                "Free some space, or set TMPDIR to a folder that can be written."
+            )
+            raise LinkError("no-temp", message) from error
+        try:
+            # Resolved first: only so does a scope such as %eth0 reach the socket.
+            where = socket.getaddrinfo(*address, family)[0][4] if address.host else address
+            server = socket.create_server(where, family=family, dualstack_ipv6=both, backlog=128)
+        except (OSError, ValueError) as error:
             raise _listen_error(address, error) from error
+        return TcpListener(server, address.host and server.getsockname()[0], key.public, context)
 
 
-def _listen_error(address: Address, error: OSError) -> LinkError:
-    if error.errno == errno.EADDRINUSE:
+def _listen_error(address: Address, error: Exception) -> LinkError:
+    number = getattr(error, "errno", None)
+    if number == errno.EADDRINUSE:
         message = f"Port {address.port} is taken. Choose another with --port, or leave --port out."
         return LinkError("taken", message)
-    if error.errno == errno.EACCES:
+    if number == errno.EACCES:
         message = f"Port {address.port} needs special rights. Choose one above 1023 with --port."
         return LinkError("forbidden", message)
-    where = address.host or "this machine"
-    message = f"Cannot listen on {where}: {error.strerror}. Give --bind an address of this machine."
-    return LinkError("bad-bind", message)
+    if number == errno.EADDRNOTAVAIL or isinstance(error, socket.gaierror | ValueError):
+        message = (
+            f"Cannot listen on {address.host}: it is not an address of this machine. Give --bind "
+            "(or CASINO_BIND) one that `casino doctor` lists, or leave it out."
+        )
+        return LinkError("bad-bind", message)
+    where, why = address.host or "this machine", os.strerror(number or errno.EINVAL)
+    return LinkError("bad-bind", f"Cannot listen on {where}: {why}. Try another with --bind.")

@@ -1,0 +1,99 @@
+"""The tables on this network, for `casino join` with no address and for the start screen."""
+
+import json
+
+import click
+
+from casino_p2p.cli import options
+from casino_p2p.cli.errors import UNFINISHED, Failure
+from casino_p2p.events import printable
+from casino_p2p.net.addresses import Address, BadAddress, parse_address
+from casino_p2p.net.discovery import Sighting, lan_interfaces, open_tables
+from casino_p2p.record.signing import VERSION
+
+_TYPE_IT = "The host's screen shows an address that `casino join ADDRESS` takes."
+
+
+def describe(table: Sighting) -> str:
+    advert = table.advert
+    seats = f"{advert.seated} of {advert.wanted}" if advert.wanted else advert.seated
+    facts = [f"{seats} seated"]
+    if advert.private:
+        facts.append("private")
+    if advert.version != VERSION:
+        facts.append("another version")
+    return printable(f"{advert.host_name}'s table ({', '.join(facts)}): {advert.rules}")
+
+
+def search() -> tuple[list[Sighting], str]:
+    """The tables, and what to say if there are none."""
+    bind = options.chosen_bind(None)
+    if not lan_interfaces(bind):
+        why = f"CASINO_BIND is {bind}" if bind else "this machine is on no network"
+        return [], printable(f"No tables were looked for, because {why}.")
+    try:
+        return open_tables(bind), "No open table was found on this network."
+    except OSError as error:
+        return [], printable(f"This network cannot be searched ({error.strerror or error}).")
+
+
+def table_choices() -> list[tuple[str, str]]:
+    """(address, description)."""
+    return [(table.addresses[0].short, describe(table)) for table in search()[0]]
+
+
+def _as_json(table: Sighting) -> dict[str, object]:
+    advert = table.advert
+    return {
+        "address": str(table.addresses[0]),
+        "name": printable(advert.host_name),
+        "rules": printable(advert.rules),
+        "seated": advert.seated,
+        "wanted": advert.wanted,
+        "private": advert.private,
+        "version": advert.version,
+    }
+
+
+def join_lines(tables: list[Sighting]) -> list[str]:
+    width = max((len(table.addresses[0].short) for table in tables), default=0)
+    return [f"casino join {t.addresses[0].short:{width}}   {describe(t)}" for t in tables]
+
+
+def pick_table(as_json: bool) -> Address | None:
+    """A person chooses. A program gets the list, and None is returned."""
+    if options.at_terminal() and not as_json:
+        while (address := _ask()) is None:
+            pass
+        return address
+    tables, nothing = search()
+    if as_json:
+        click.echo(json.dumps({"event": "tables", "tables": [_as_json(t) for t in tables]}))
+    elif tables:
+        click.echo("\n".join(join_lines(tables)))
+    if not tables:
+        raise Failure(f"{nothing} {_TYPE_IT}", UNFINISHED)
+    return None
+
+
+def _ask() -> Address | None:
+    """None to look again."""
+    click.echo("Looking for tables...")
+    tables, nothing = search()
+    by_number = {str(number): table for number, table in enumerate(tables, 1)}
+    for number, table in by_number.items():
+        click.echo(f"{number}. At {table.addresses[0].short}, {describe(table)}")
+    if not tables:
+        click.echo(nothing)
+    wanted = "a table's number or an address" if tables else "the address on the host's screen"
+    while True:
+        question = f"Type {wanted} (Enter looks again)"
+        typed = click.prompt(question, default="", show_default=False).strip()
+        if not typed:
+            return None
+        if typed in by_number:
+            return by_number[typed].addresses[0]
+        try:
+            return parse_address(typed)
+        except BadAddress as error:
+            click.echo(f"There is no table {typed}." if typed.isdecimal() else str(error))

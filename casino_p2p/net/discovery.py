@@ -1,0 +1,152 @@
+"""Finding tables, and lost peers, on the LAN. It is a convenience: no failure here ends a game."""
+
+import socket
+import threading
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+import trio
+
+from casino_p2p.net.addresses import MAX_ADDRESSES, Address, is_wildcard, literal
+from casino_p2p.net.advert import Advert
+from casino_p2p.net.interfaces import Interface, outward
+from casino_p2p.record.encoding import Malformed
+
+POLL_SECONDS = 1
+INTERFACE_SECONDS = 5
+LONGEST_PAUSE_SECONDS = 30
+
+
+class Sighting(NamedTuple):
+    advert: Advert
+    #: One or more, the likeliest first.
+    addresses: list[Address]
+
+
+def lan_interfaces(bind: str | None) -> list[Interface]:
+    """Where discovery may speak: nowhere if `bind` is loopback, or is not this machine's."""
+    host = bind or ""
+    if not is_wildcard(host) and literal(host) is None:
+        try:
+            host = socket.gethostbyname(host)
+        except (OSError, ValueError, TypeError):
+            return []
+    usable = outward(host)
+    # One socket for both families does not work everywhere.
+    return [interface for interface in usable if interface.ip.version == 4] or usable
+
+
+def neighbours(hosts: Iterable[str], lans: Sequence[Interface]) -> list[str]:
+    """Those on a network that we asked on: an advert must not send us anywhere else."""
+    ips = sorted(set(filter(None, map(literal, hosts))), key=str)
+    near = dict.fromkeys(ip for lan in lans for ip in ips if ip in lan.network)
+    own = {lan.ip for lan in lans}
+    # Two machines often have one and the same address on their container bridges.
+    return [str(ip) for ip in sorted(near, key=own.__contains__)][:MAX_ADDRESSES]
+
+
+def look(bind: str | None, stop: threading.Event | None = None) -> list[Sighting]:
+    """Blocks for two seconds, or until `stop`. Raises OSError if the LAN cannot be asked."""
+    lans = lan_interfaces(bind)
+    if not lans:
+        return []
+    try:
+        from casino_p2p.net import mdns
+
+        services = mdns.look([str(lan.ip) for lan in lans], stop or threading.Event())
+    except OSError:
+        raise
+    except Exception as error:  # zeroconf has errors of its own, and may not even load
+        raise OSError(str(error) or type(error).__name__) from error
+    sightings = []
+    for txt, hosts, port in services:
+        with suppress(Malformed):
+            if addresses := [Address(host, port) for host in neighbours(hosts, lans)]:
+                sightings.append(Sighting(Advert.read(txt), addresses))
+    return sightings
+
+
+def open_tables(bind: str | None) -> list[Sighting]:
+    """Raises OSError."""
+    by_address = {seen.addresses[0]: seen for seen in look(bind) if seen.advert.open}
+    return sorted(by_address.values(), key=lambda s: (s.advert.host_name.casefold(), s.addresses))
+
+
+class LanBeacon:
+    def __init__(self, bind: str | None) -> None:
+        self._bind = bind
+
+    async def run(
+        self,
+        listening: Address,
+        advert: Callable[[], Advert],
+        found: Callable[[bytes, list[Address]], None],
+    ) -> None:
+        # So it is for a joiner who came through a tunnel, whatever `bind` says.
+        if (ip := literal(listening.host)) and ip.is_loopback:
+            return
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(self._announce, listening, advert)
+            await self._seek(advert, found)
+
+    def _hosts(self, listening: Address) -> list[str]:
+        allowed = lan_interfaces(self._bind)
+        ours = [lan for lan in lan_interfaces(listening.host) if not self._bind or lan in allowed]
+        return [str(lan.ip) for lan in ours]
+
+    async def _announce(self, listening: Address, advert: Callable[[], Advert]) -> None:
+        """The announcement is made anew whenever this machine's addresses change."""
+        while True:
+            hosts = await trio.to_thread.run_sync(self._hosts, listening, abandon_on_cancel=True)
+            if hosts:
+                with suppress(Exception):  # as in `look`
+                    await self._announce_at(hosts, listening, advert)
+                    continue
+            await trio.sleep(INTERFACE_SECONDS)
+
+    async def _announce_at(
+        self, hosts: list[str], listening: Address, advert: Callable[[], Advert]
+    ) -> None:
+        from casino_p2p.net import mdns
+
+        announcement = await trio.to_thread.run_sync(mdns.Announcement, hosts, listening.port)
+        try:
+            said = None
+            while hosts == await trio.to_thread.run_sync(self._hosts, listening):
+                for _ in range(INTERFACE_SECONDS // POLL_SECONDS):
+                    if (txt := advert().txt()) != said:
+                        await trio.to_thread.run_sync(announcement.say, said := txt)
+                    await trio.sleep(POLL_SECONDS)
+        finally:
+            with trio.CancelScope(shield=True), suppress(Exception):
+                await trio.to_thread.run_sync(announcement.close)
+
+    async def _seek(
+        self, advert: Callable[[], Advert], found: Callable[[bytes, list[Address]], None]
+    ) -> None:
+        sought: frozenset[bytes] = frozenset()
+        pause, due = POLL_SECONDS, 0.0
+        while True:
+            await trio.sleep(POLL_SECONDS)
+            missing = advert().missing
+            if missing - sought:
+                pause, due = POLL_SECONDS, 0.0
+            sought = missing
+            if missing and trio.current_time() >= due:
+                sightings = await self._look()
+                for key in missing:
+                    theirs = (seen for seen in sightings if seen.advert.link == key)
+                    if addresses := [address for seen in theirs for address in seen.addresses]:
+                        found(key, addresses)
+                # A peer behind a firewall stays missing all game.
+                due, pause = trio.current_time() + pause, min(2 * pause, LONGEST_PAUSE_SECONDS)
+
+    async def _look(self) -> list[Sighting]:
+        stop = threading.Event()
+        try:
+            return await trio.to_thread.run_sync(look, self._bind, stop, abandon_on_cancel=True)
+        except OSError:
+            return []
+        finally:
+            stop.set()

@@ -1,0 +1,80 @@
+"""This machine's own addresses, found by listing its interfaces."""
+
+import ipaddress
+import re
+from enum import Enum
+from typing import NamedTuple
+
+import ifaddr
+
+from casino_p2p.net.addresses import IP, is_wildcard, literal, reach
+
+_VPN_INTERFACE = re.compile(r"^(tun|tap|utun|wg|zt|ppp|ham)|tailscale|wireguard|zerotier|vpn", re.I)
+_VIRTUAL_INTERFACE = re.compile(r"^(docker|br-|virbr|vmnet|vboxnet|lxc|lxd|cni)|virtual", re.I)
+_MESH_VPN_RANGE = ipaddress.ip_network("100.64.0.0/10")
+
+
+class Audience(Enum):
+    """Who can use an address."""
+
+    LAN = "this network"
+    VPN = "VPN"
+    VIRTUAL = "virtual machines here"
+    LOOPBACK = "this machine only"
+
+
+class Interface(NamedTuple):
+    ip: IP
+    network: ipaddress.IPv4Network | ipaddress.IPv6Network
+    audience: Audience
+
+
+def in_vpn_range(ip: IP) -> bool:
+    return ip in _MESH_VPN_RANGE
+
+
+def _audience(ip: IP, adapter: str) -> Audience:
+    if ip.is_loopback:
+        return Audience.LOOPBACK
+    if in_vpn_range(ip) or _VPN_INTERFACE.search(adapter):
+        return Audience.VPN
+    return Audience.VIRTUAL if _VIRTUAL_INTERFACE.search(adapter) else Audience.LAN
+
+
+def _unlikeliness(interface: Interface) -> tuple[bool, bool, int, int]:
+    audience, version = interface.audience, interface.ip.version
+    local = audience is Audience.LOOPBACK, audience is Audience.VIRTUAL
+    return *local, version, list(Audience).index(audience)
+
+
+def interfaces() -> list[Interface]:
+    """The likeliest to be of use first."""
+    try:
+        adapters = ifaddr.get_adapters()
+    except OSError:  # some sandboxes forbid the listing
+        return []
+    found = []
+    for adapter in adapters:
+        for entry in adapter.ips:
+            if ip := literal(entry.ip if isinstance(entry.ip, str) else entry.ip[0]):
+                prefix = min(entry.network_prefix, ip.max_prefixlen)
+                network = ipaddress.ip_network((ip, prefix), strict=False)
+                found.append(Interface(ip, network, _audience(ip, adapter.nice_name)))
+    return sorted(found, key=_unlikeliness)
+
+
+def outward(bound_to: str) -> list[Interface]:
+    """Those at which other machines can reach a listener that is bound there."""
+    usable = [interface for interface in interfaces() if reach(interface.ip) > 1]
+    if is_wildcard(bound_to):
+        return [each for each in usable if each.ip.version == 4 or bound_to != "0.0.0.0"]
+    return [each for each in usable if each.ip == literal(bound_to)][:1]
+
+
+def own_addresses(bound_to: str) -> list[tuple[str, str]]:
+    """(address, who can use it) for a listener bound there, the likeliest first."""
+    if usable := outward(bound_to):
+        return [(str(interface.ip), interface.audience.value) for interface in usable]
+    host = "127.0.0.1" if is_wildcard(bound_to) else bound_to
+    ip = literal(host)
+    return [(host, (_audience(ip, "") if ip else Audience.LAN).value)]
