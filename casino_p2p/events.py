@@ -17,6 +17,11 @@ def printable(text: str) -> str:
     return "".join("?" if unicodedata.category(c) in hidden else c for c in text)
 
 
+def name_and_figure(name: str, figure: int) -> str:
+    """A second Ann is called "Ann 2", and "Ann 2 6" would read as two scores."""
+    return f"{name}{':' * name[-1:].isdigit()} {figure}"
+
+
 @dataclass(frozen=True)
 class Player:
     """Who sits in a seat. `machine` is the lowest seat run by the same process."""

@@ -86,7 +86,7 @@ def verdict_json(verdict: Verdict) -> dict[str, object]:
 
 
 def _account(verdict: Verdict, mine: list[int]) -> Iterator[str]:
-    from casino_p2p.events import printable
+    from casino_p2p.events import name_and_figure, printable
 
     reason, names = printable(verdict.reason or ""), [player.name for player in verdict.players]
     if verdict.verdict == "corrupt":
@@ -108,7 +108,7 @@ def _account(verdict: Verdict, mine: list[int]) -> Iterator[str]:
     for seat in verdict.resigned if verdict.open_deal else ():
         yield f"{names[seat]} resigned, and deal {verdict.open_deal} is void."
     scores = zip(names, verdict.scores or (), strict=True)
-    yield "Scores: " + ", ".join(f"{name} {score}" for name, score in scores) + "."
+    yield "Scores: " + ", ".join(name_and_figure(name, score) for name, score in scores) + "."
     if verdict.winners:
         yield "Won by " + " and ".join(names[seat] for seat in verdict.winners) + "."
     yield f"Game {verdict.game}"

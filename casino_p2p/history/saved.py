@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from casino_p2p.events import Tell, printable
+from casino_p2p.events import Tell, name_and_figure, printable
 from casino_p2p.history.audit import Verdict, audit_file
 from casino_p2p.record.encoding import Malformed
 from casino_p2p.record.entry import Entry
@@ -52,7 +52,7 @@ class SavedGame:
             return "a table that was still filling"
         seats = enumerate(zip(self.summary.names, self.summary.scores, strict=True))
         return ", ".join(
-            f"{printable(name)}{' (you)' * (seat == self.seat)} {score}"
+            name_and_figure(printable(name) + " (you)" * (seat == self.seat), score)
             for seat, (name, score) in seats
         )
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from casino_p2p.events import name_and_figure
 from casino_p2p.rules import Card, DealResult, Move, Pile, Position, Rules, cards_text
 
 
@@ -89,7 +90,7 @@ class Wording:
         return [(seat, self.name(seat)) for seat in range(len(self.names))]
 
     def by_side(self, rules: Rules, figures: Sequence[int]) -> str:
-        return ", ".join(f"{name} {figures[seat]}" for seat, name in self.sides(rules))
+        return ", ".join(name_and_figure(name, figures[seat]) for seat, name in self.sides(rules))
 
     def score(self, rules: Rules, scores: Sequence[int]) -> str:
         if rules.game == "bundles":
