@@ -1,0 +1,149 @@
+"""The kit as host, with the command under test as its joiner."""
+
+import os
+import ssl
+from collections import deque
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+
+import trio
+
+from casino_p2p.conformance.case import command_line
+from casino_p2p.conformance.live.table import Link, Table, new_holder, new_key
+from casino_p2p.conformance.live.trial import Trial
+from casino_p2p.conformance.live.wire import LOOPBACK, STREAM_ERRORS, Wire, shown
+from casino_p2p.net import tls
+from casino_p2p.net.codes import new_code, stretch
+from casino_p2p.net.frames import Frame
+from casino_p2p.net.handshake import Transcript
+from casino_p2p.peer.lobby import Picture
+from casino_p2p.record.encoding import Malformed, array, blob
+from casino_p2p.record.setup import Seat, Setup
+from casino_p2p.record.signing import VERSION, BadSignature, SigningKey, Tag, verify
+from casino_p2p.referee.game import is_key, options_of
+from casino_p2p.rules import Rules
+
+ONE_DEAL = Rules(target=1)
+
+
+class Hosting(Table):
+    """A script may change any attribute before its first `await`."""
+
+    def __init__(self, trial: Trial) -> None:
+        super().__init__(trial)
+        self.rules, self.seats = ONE_DEAL, 2
+        #: The command's seat.
+        self.place = 1
+        #: Whether our other seats share our link key, or are on machines that it cannot reach.
+        self.one_machine = False
+        self.key = new_key()
+        self.tls = tls.listener_context(self.key)
+        self.versions, self.nonce_size, self.private = [VERSION], 32, False
+        self.secret: bytes | None = None
+        #: Connections that have answered `hello`, with their nonces, and how many hung up instead.
+        self.callers: deque[tuple[Wire, bytes]] = deque()
+        self.hung_up = 0
+        self.its_link = b""
+
+    @asynccontextmanager
+    async def opened(self, command: str) -> AsyncIterator[None]:
+        if "{code}" in command:
+            code = new_code(os.urandom(5))
+            command = command.replace("{code}", code)
+            self.private, self.secret = True, stretch(code, self.key.public)
+        (listener,) = await trio.open_tcp_listeners(0, host=LOOPBACK)
+        address = f"{LOOPBACK}:{listener.socket.getsockname()[1]}"
+        self.trial.nursery.start_soon(trio.serve_listeners, self._greet, [listener])
+        async with self.trial.running(command_line(command, "address", address)):
+            yield
+
+    async def _greet(self, tcp: trio.SocketStream) -> None:
+        stream, answered = trio.SSLStream(tcp, self.tls, server_side=True), False
+        with suppress(*STREAM_ERRORS, ssl.SSLError):
+            await stream.do_handshake()
+            wire, nonce = Wire(self.trial, stream), os.urandom(self.nonce_size)
+            wire.piece = self.piece
+            await wire.send(["hello", self.versions, nonce, int(self.private)])
+            await self.trial.within(float("inf"), lambda: wire.unread or wire.ended)
+            answered = bool(wire.unread)
+        if answered:
+            self.callers.append((wire, nonce))
+        else:
+            self.hung_up += 1
+        self.trial.changed()
+        if answered:
+            await trio.sleep_forever()  # returning would close the connection
+
+    async def caller(self) -> tuple[Wire, Transcript, bytes]:
+        """The next to send a sound `auth`, and the proof that it is owed."""
+        await self.trial.until(lambda: self.callers, "it to dial, and answer `hello` with `auth`")
+        wire, nonce = self.callers.popleft()
+        frame = await wire.next("auth")
+        try:
+            _, version, role, key, signature, proof = array(frame, 6)
+            said = Transcript(nonce, self.key.public, blob(key, 32), "seat")
+            if (version, role) != (VERSION, "seat") or not is_key(said.dialler):
+                raise Malformed("a wrong version, role or key")
+            verify(said.dialler, Tag.LINK, said.message(), blob(signature, 64))
+        except (Malformed, BadSignature) as error:
+            signed = shown([nonce, self.key.public, "its link key", "seat"])
+            expected = f"a sound `auth` (link.auth), signed over {signed}"
+            seen = f"{shown(frame)}: {str(error) or 'a false signature'}"
+            raise self.trial.mismatch(expected, seen) from error
+        same = self.its_link in (b"", said.dialler)
+        self.trial.require(same, "the link key that it had before", shown(frame))
+        self.its_link = said.dialler
+        if self.secret is None or (self.record and proof == b""):
+            return wire, said, b""
+        right = proof == said.mac(self.secret, "dialler")
+        self.trial.require(right, "the dialler's proof of the code", shown(frame))
+        return wire, said, said.mac(self.secret, "listener")
+
+    async def connect(self, key: SigningKey) -> Wire:
+        wire, _, proof = await self.caller()
+        await wire.send(["welcome", proof])
+        return wire
+
+    async def meet(self) -> Link:
+        holders = [new_holder() for _ in range(self.seats - 1)]
+        link = await self.link_up(self.key, holders, await self.connect(self.key))
+        await link.wire.send(self.lobby())
+        await self.trial.until(lambda: link.sit and link.haves, "`have` and `sit`", [link.wire])
+        return link
+
+    def lobby(self, seats: tuple[Seat, ...] = ()) -> Frame:
+        """With the host alone, if no seats are given."""
+        seats = seats or (Seat("Kit", b"", self.key.public, False),)
+        return Picture(self.rules, self.seats, False, False, seats).frame()
+
+    def setup(self) -> Setup:
+        """With a seat for the command, as its `sit` asked."""
+        link = self.links[0]
+        assert link.sit is not None
+        try:
+            _, name, key, bot = array(link.sit, 4)
+            its = Seat.read([name, key, self.its_link, bot])
+            if not is_key(its.key):
+                raise Malformed("its key is no point")
+        except Malformed as error:
+            raise self.trial.mismatch("a sound `sit`", f"{shown(link.sit)}: {error}") from error
+        names = [name for name in ("Kit", "Ann", "Bob", "Cy") if name != its.name]
+        machines = [self.key if self.one_machine or n == 0 else new_key() for n in range(3)]
+        seats = [
+            Seat(name, me.key.public, machine.public, False)
+            for name, me, machine in zip(names, link.holders, machines, strict=False)
+        ]
+        seats.insert(self.place, its)
+        return Setup(os.urandom(32), options_of(self.rules), False, False, tuple(seats))
+
+    async def start(self, setup: Setup) -> None:
+        link = self.links[0]
+        await link.wire.send(self.lobby(setup.seats))
+        self.accept(entry := link.holders[0].set_up(setup))
+        link.known.add(entry.hash)
+        await link.wire.send(self.have(1), entry.as_item())
+
+    async def sit_down(self) -> None:
+        if not self.links:
+            await self.meet()
+        await self.start(self.setup())

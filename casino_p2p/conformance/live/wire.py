@@ -1,0 +1,114 @@
+"""A connection to the command under test, on which any bytes can be sent."""
+
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+
+import trio
+
+from casino_p2p.conformance.live.trial import Trial
+from casino_p2p.net.frames import Frame, FrameParser, pack
+from casino_p2p.record.encoding import Malformed, Value, array, blob, text
+from casino_p2p.record.entry import Entry
+from casino_p2p.record.note import Note
+
+LOOPBACK = "127.0.0.1"
+STREAM_ERRORS = (trio.BrokenResourceError, trio.ClosedResourceError)
+
+
+def shown(value: Value) -> str:
+    if isinstance(value, bytes):
+        return f"<{value.hex()}>" if len(value) <= 4 else f"<{len(value)} bytes {value[:4].hex()}…>"
+    if isinstance(value, int | str):
+        return repr(value)[:80]
+    return f"[{', '.join(map(shown, value[:16]))}]"
+
+
+def _label(frame: Frame) -> str:
+    with suppress(Malformed, IndexError):
+        if frame[0] == "entry":
+            entry = Entry.read(blob(frame[1]), blob(frame[2]))
+            return f"entry {entry.number} ({entry.kind} by seat {entry.seat})"
+        if frame[0] == "note":
+            note = Note.read(blob(frame[1]), blob(frame[2]))
+            return f"note ({note.kind} by seat {note.seat})"
+    return " ".join(map(str, frame[: 2 if frame[0] == "goodbye" else 1]))
+
+
+class Wire:
+    def __init__(self, trial: Trial, stream: trio.abc.Stream) -> None:
+        self._trial, self._stream = trial, stream
+        self.ended: str | None = None
+        #: The kind of each frame so far.
+        self.kinds: list[Value] = []
+        #: Frames wait here until there is a hearer.
+        self.unread: deque[Frame] = deque()
+        self._hearer: Callable[[Frame], None] | None = None
+        #: The most bytes to put in one TLS record.
+        self.piece = 2**20
+        self._sending = trio.Lock()
+        trial.wires.append(self)
+        trial.nursery.start_soon(self._read)
+
+    def pass_to(self, hearer: Callable[[Frame], None] | None) -> None:
+        self._hearer = hearer
+        while hearer and self.unread:
+            self._hear(self.unread.popleft())
+
+    async def next(self, kind: str) -> Frame:
+        await self._trial.until(lambda: self.unread, f"the frame `{kind}`", [self])
+        frame = self.unread.popleft()
+        self._trial.require(frame[0] == kind, f"the frame `{kind}`", shown(frame))
+        return frame
+
+    async def send(self, *frames: Frame) -> None:
+        self._trial.traffic.extend(f"> {_label(frame)}" for frame in frames)
+        await self._write(b"".join(map(pack, frames)))
+
+    async def send_bytes(self, data: bytes) -> None:
+        self._trial.traffic.append(f"> {data[:24].hex(' ')}{' …' if len(data) > 24 else ''}")
+        await self._write(data)
+
+    async def _write(self, data: bytes) -> None:
+        # The reader reports a link that has ended, and whoever awaits an answer one that is stuck.
+        with suppress(*STREAM_ERRORS), trio.move_on_after(self._trial.patience):
+            async with self._sending:
+                for start in range(0, len(data), self.piece):
+                    await self._stream.send_all(data[start : start + self.piece])
+
+    async def cut(self) -> None:
+        if self.ended is None:
+            self._trial.traffic.append("> (link cut)")
+        self.ended = self.ended or "the link was cut"
+        await trio.aclose_forcefully(self._stream)
+
+    async def _read(self) -> None:
+        parser = FrameParser()
+        try:
+            with suppress(*STREAM_ERRORS):
+                while self.ended is None and (data := await self._stream.receive_some()):
+                    parser.feed(data)
+                    while self.ended is None and (frame := parser.take()) is not None:
+                        self._trial.traffic.append(f"< {_label(frame)}")
+                        self.kinds.append(frame[0])
+                        self._hear(frame)
+                    self._trial.changed()
+        except Malformed as error:
+            raise self._trial.mismatch("a frame (frame.form)", str(error)) from error
+        finally:
+            self.ended = self.ended or "it closed the link"
+            self._trial.changed()
+            await trio.aclose_forcefully(self._stream)
+
+    def _hear(self, frame: Frame) -> None:
+        try:
+            if frame[0] == "goodbye":
+                self.ended = f"it said goodbye, with the reason {text(array(frame, 2)[1], 32)!r}"
+            elif self._hearer:
+                self._hearer(frame)
+            else:
+                self._trial.require(len(self.unread) < 1000, "it to wait", "a flood of frames")
+                self.unread.append(frame)
+        except Malformed as error:
+            expected = f"`{frame[0]!s}` in its form (frame.form)"
+            raise self._trial.mismatch(expected, f"{shown(frame)}: {error}") from error
