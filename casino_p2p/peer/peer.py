@@ -45,7 +45,7 @@ class Peer:
                     nursery.cancel_scope.cancel()
         except BaseExceptionGroup as group:
             errors = list(_leaves(group))
-            if not all(isinstance(error, TableError | StoreError) for error in errors):
+            if not errors or not all(isinstance(e, TableError | StoreError) for e in errors):
                 raise
             raise TableError(str(errors[0])) from None
         if isinstance(outcome, TableError):

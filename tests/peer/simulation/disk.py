@@ -1,0 +1,64 @@
+"""A journal's file, with the system's cache between it and the disk."""
+
+from casino_p2p.store.folders import StoreError
+
+
+class Disk:
+    name = "simulated"
+
+    def __init__(self, rng, deleting=lambda: None):
+        self._rng, self._deleting = rng, deleting
+        self.process = None
+        #: As a reader sees it, or None if there is no file, and how much of that is on the disk.
+        self.data = None
+        self.synced = 0
+        self.full = False
+
+    @property
+    def durable(self):
+        return (self.data or b"")[: self.synced]
+
+    def lose_power(self):
+        """Any start of what was not synced may be left, and some of that may read as zeros."""
+        if self.data is None:
+            return
+        unsynced = self.data[self.synced :]
+        left = unsynced[: self._rng.choice([0, self._rng.randint(0, len(unsynced)), None])]
+        if self._rng.random() < 0.2:
+            start, end = sorted(self._rng.randint(0, len(left)) for _ in range(2))
+            left = left[:start] + bytes(end - start) + left[end:]
+        self.data = self.durable + left
+        self.synced = len(self.data)
+
+    def _check_room(self):
+        if self.full:
+            raise StoreError("Cannot write the journal: No space left on device.")
+
+    def read(self):
+        return self.data
+
+    def append(self, data):
+        self.process.step("append")
+        half = self._rng.randint(0, len(data))
+        self.data += data[:half]
+        self._check_room()
+        self.process.step("half appended")
+        self.data += data[half:]
+
+    def sync(self):
+        self.process.step("sync")
+        self._check_room()
+        self.synced = len(self.data)
+        self.process.step("synced")
+
+    def replace(self, data):
+        self.process.step("replace")
+        self._check_room()
+        self.data, self.synced = data, len(data)
+        self.process.step("replaced")
+
+    def delete(self):
+        self.process.step("delete")
+        self._deleting()
+        self.data, self.synced = None, 0
+        self.process.step("deleted")

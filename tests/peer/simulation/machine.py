@@ -1,0 +1,163 @@
+"""A player's computer, and the player: the real peer is started on it again and again."""
+
+import io
+import random
+from itertools import islice
+
+import trio
+
+from casino_p2p.events import Ending, Moved, MyTurn, Play, Started, TableError
+from casino_p2p.history.audit import audit_file
+from casino_p2p.peer import opening
+from casino_p2p.peer.peer import Peer
+from casino_p2p.peer.world import Settings, World
+from casino_p2p.record.entry import Entry
+from casino_p2p.store import record_file
+from casino_p2p.store.folders import StoreError
+from casino_p2p.store.memory import Memory
+from tests.peer.simulation.disk import Disk
+from tests.peer.simulation.network import Interface
+from tests.peer.simulation.process import Crash, Process
+
+THINK_SECONDS = 0.2
+
+
+async def inline(work):
+    """With the checkpoints that a thread has, but no thread to defeat the mock clock."""
+    await trio.lowlevel.checkpoint()
+    result = work()
+    await trio.lowlevel.checkpoint()
+    return result
+
+
+class Machine:
+    def __init__(self, room, name):
+        self.room, self.name = room, name
+        self.rng = random.Random(room.rng.random())
+        self.ip = room.new_ip()
+        self.disk = Disk(self.rng, lambda: self.deleting())
+        #: By game, the summary and the items of its record file.
+        self.shelf = {}
+        self.settings = {"stays": True}
+        #: What else its peer is handed.
+        self.world = {}
+        #: Hooks for tests.
+        self.at_step = lambda step: None
+        self.deleting = lambda: None
+        #: Of the present or last process.
+        self.process = self.memory = self.peer = self.outcome = None
+        self.events = []
+        self.running = False
+
+    def __repr__(self):
+        return self.name
+
+    def host(self, terms, private=False, **settings):
+        entropy = self.rng.randbytes
+        self._start(
+            lambda: opening.to_host(self.disk, entropy, self.name, terms, private), settings
+        )
+
+    def join(self, address, code="", **settings):
+        settings["table"] = address
+        self._start(
+            lambda: opening.to_join(self.disk, self.rng.randbytes, self.name, code), settings
+        )
+
+    def watch(self, address, code="", **settings):
+        self._start(
+            lambda: opening.to_watch(self.rng.randbytes, code), settings | {"table": address}
+        )
+
+    def play_bots(self, terms, **settings):
+        self.world["network"] = None
+        self._start(
+            lambda: opening.to_play(self.disk, self.rng.randbytes, self.name, terms), settings
+        )
+
+    def resume(self, **settings):
+        self._start(lambda: Memory.open(self.disk), settings)
+
+    def ask(self, command):
+        self.peer.ask(command)
+
+    def kill(self):
+        self.process.end()
+
+    def cut_power(self):
+        self.process.end(silently=True)
+        self.disk.lose_power()
+
+    def _start(self, remember, settings):
+        assert not self.running
+        self.running, self.peer, self.outcome, self.events = True, None, None, []
+        self.process = self.disk.process = Process(lambda step: self.at_step(step))
+        self.room.nursery.start_soon(self._run, remember, Settings(**self.settings | settings))
+
+    async def _run(self, remember, settings):
+        def sending(frame, data):
+            self.room.sees_frame(self, frame, data)
+
+        network = Interface(self.room.network, self.process, self.ip, sending)
+        handed = {"entropy": self.rng.randbytes, "compute": inline, "wall_clock": trio.current_time}
+        world = World(**{"network": network, "save": self._save} | handed | self.world)
+        try:
+            with self.process.scope:
+                async with trio.open_nursery() as self._player:
+                    try:
+                        self.memory = remember()
+                        self.peer = Peer(world, settings, self.memory)
+                        self.outcome = await self.peer.run(self._tell)
+                    except (TableError, StoreError) as error:
+                        self.outcome = error
+                    self._player.cancel_scope.cancel()
+        except* Crash:
+            pass
+        self.process.end()
+        self.running = False
+
+    def _save(self, summary, items):
+        self.process.step("save")
+        self.shelf[summary.game] = summary, list(items)
+        self.process.step("saved")
+        return f"{summary.game[:16]}.casino"
+
+    def _tell(self, event):
+        if not self.process.dead:
+            self.room.witness.sees_event(self, event)
+            self.events.append(event)
+            if isinstance(event, MyTurn):
+                self._player.start_soon(self._move, event, self.peer)
+
+    async def _move(self, turn, peer):
+        """At random, so that a player who is asked twice is apt to answer in two ways."""
+        await trio.sleep(THINK_SECONDS)
+        while len(self.told(Moved)) >= self.room.moves_allowed:
+            await trio.sleep(THINK_SECONDS)
+        if turn is self.told(MyTurn)[-1]:
+            peer.ask(Play(self.rng.choice(list(islice(turn.view.legal_moves(), 20)))))
+
+    def told(self, kind):
+        return [event for event in self.events if isinstance(event, kind)]
+
+    @property
+    def address(self):
+        return next(at for at in self.room.network.listeners if at.host == self.ip)
+
+    @property
+    def result(self):
+        """How the last process ended: an `Ending`'s outcome or an error's message."""
+        return self.outcome.outcome if isinstance(self.outcome, Ending) else str(self.outcome)
+
+    @property
+    def game(self):
+        return self.told(Started)[-1].game
+
+    def record(self, game=None):
+        return self.shelf[game or self.game][1]
+
+    def entries(self, game=None):
+        return [Entry.read(*item[1:]) for item in self.record(game) if item[0] == "entry"]
+
+    def verdict(self, game=None):
+        return audit_file(io.BytesIO(b"".join(record_file.chunks(self.record(game)))))

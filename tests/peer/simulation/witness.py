@@ -1,0 +1,53 @@
+"""What must hold at every moment, checked on each frame that an honest process sends."""
+
+from casino_p2p.events import Cheated
+from casino_p2p.record.entry import Entry
+from casino_p2p.store import journal
+
+
+class Violation(AssertionError):
+    pass
+
+
+def require(condition, otherwise):
+    if not condition:
+        raise Violation(otherwise)
+
+
+class Witness:
+    def __init__(self):
+        #: The seats that a test has misbehave.
+        self.dishonest = set()
+        #: Off only to show what comes of sending first.
+        self.wants_saving_first = True
+        #: Every honest seat's entry that has left a process, by predecessor.
+        self._after = {}
+        self._sent = set()
+
+    def sees_frame(self, machine, frame, data):
+        seeds = [seed.secret for seed in machine.memory.seeds]
+        secrets = [machine.memory.link_secret, *seeds]
+        require(not any(secret in data for secret in secrets), f"{machine} sent a secret")
+        if frame[0] == "goodbye" and not self.dishonest:
+            require(frame[1] != "fault", f"{machine} found fault with an honest link")
+        elif frame[0] == "sit":
+            self._require_saved(machine, machine.memory.seeds[0].as_item(), "its key")
+        elif frame[0] == "entry" and (entry := Entry.read(*frame[1:])).hash not in self._sent:
+            self._sent.add(entry.hash)
+            if entry.seat not in self.dishonest:
+                # Nobody else could be the first to send it, so it is this machine's own.
+                self._require_saved(machine, frame, f"entry {entry.number}")
+                self.sees_entry(entry)
+
+    def sees_entry(self, entry):
+        if not entry.opens_a_game and entry.seat not in self.dishonest:
+            first = self._after.setdefault(entry.previous, entry.hash)
+            require(first == entry.hash, f"seat {entry.seat} signed entry {entry.number} twice")
+
+    def sees_event(self, machine, event):
+        if isinstance(event, Cheated):
+            require(event.seat in self.dishonest, f"{machine} blamed an honest seat: {event}")
+
+    def _require_saved(self, machine, item, what):
+        saved = journal.frame([item]) in machine.disk.durable
+        require(saved or not self.wants_saving_first, f"{machine} sent {what} before saving it")
