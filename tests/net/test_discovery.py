@@ -1,0 +1,167 @@
+"""What discovery says and believes. zeroconf is stood in for: nothing here touches a socket."""
+
+from dataclasses import replace
+
+import pytest
+import trio
+
+from casino_p2p.net import discovery, mdns
+from casino_p2p.net.addresses import Address
+from casino_p2p.net.advert import Advert
+from casino_p2p.record.encoding import Malformed
+from tests.net.wires import pretend_adapters
+
+KEY, OTHER = b"\xab" * 32, b"\xcd" * 32
+LOBBY = Advert(KEY, True, "Änn", "classic", 2, 4, private=True)
+
+
+class Lan:
+    def __init__(self):
+        self.log, self.services, self.looks = [], [], []
+
+    def announce(self, hosts, port):
+        self.log.append(hosts)
+        return self
+
+    def say(self, txt):
+        self.log.append(Advert.read(txt))
+
+    def close(self):
+        self.log.append("closed")
+
+    def look(self, hosts, stop):
+        self.looks.append(hosts)
+        return self.services
+
+
+@pytest.fixture(autouse=True)
+def lan(monkeypatch):
+    async def inline(work, *arguments, **_options):
+        return work(*arguments)
+
+    lan = Lan()
+    monkeypatch.setattr(mdns, "Announcement", lan.announce)
+    monkeypatch.setattr(mdns, "look", lan.look)
+    monkeypatch.setattr(trio.to_thread, "run_sync", inline)
+    pretend_adapters(
+        monkeypatch, lo="127.0.0.1/8", docker0="172.17.0.1/16", eth0="10.0.0.2/24 169.254.0.2/16"
+    )
+    return lan
+
+
+def test_the_txt_record():
+    assert LOBBY.txt() == {
+        b"v": b"1",
+        b"link": b"ab" * 32,
+        b"name": "Änn".encode(),
+        b"rules": b"classic",
+        b"seated": b"2",
+        b"wanted": b"4",
+        b"private": b"1",
+    }
+    assert Advert.read(LOBBY.txt() | {b"later": None}) == LOBBY
+    assert list(replace(LOBBY, open=False, missing=frozenset([OTHER])).txt()) == [b"v", b"link"]
+
+
+def test_the_longest_advert_fits_txt_strings():
+    longest = replace(LOBBY, host_name="🂡" * 32, rules="r" * 999)
+    assert all(len(key + b"=" + value) <= 255 for key, value in longest.txt().items())
+    assert Advert.read(longest.txt()).host_name == longest.host_name
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        *({b"v": value} for value in (None, b"-1", "٣".encode(), b"9" * 200)),
+        *({b"link": value} for value in (b"ab", b"\xff" * 64)),
+        *({b"name": value} for value in (None, b"n" * 33)),
+        {b"seated": b"5"},
+        {b"wanted": b""},
+        {b"private": b"yes"},
+    ],
+)
+def test_a_malformed_advert_hides_no_other(lan, change):
+    with pytest.raises(Malformed):
+        Advert.read(LOBBY.txt() | change)
+    lan.services = [(LOBBY.txt() | change, ["10.0.0.8"], 1), (LOBBY.txt(), ["10.0.0.9"], 1)]
+    assert discovery.open_tables(None) == [(LOBBY, [("10.0.0.9", 1)])]
+
+
+@pytest.mark.parametrize(
+    ("announced", "believed"),
+    [
+        (["127.0.0.1", "169.254.0.9", "192.168.1.1", "1.2.3.4", "fd00::1", "box"], []),
+        (["172.17.0.1", "10.0.0.9"], ["10.0.0.9", "172.17.0.1"]),
+        (["172.17.0.1", "172.17.0.2"], ["172.17.0.2", "172.17.0.1"]),
+        ([f"10.0.0.{n}" for n in range(3, 9)], [f"10.0.0.{n}" for n in range(3, 7)]),
+    ],
+)
+def test_only_neighbours_addresses_are_believed(announced, believed):
+    assert discovery.neighbours(announced, discovery.lan_interfaces(None)) == believed
+
+
+@pytest.mark.parametrize("bind", ["127.0.0.1", "::1", "localhost", "10.0.0.77", "ü" * 80])
+def test_a_bind_that_is_not_on_a_lan_asks_nowhere(lan, bind):
+    assert discovery.look(bind) == lan.looks == []
+
+
+class Peer:
+    def __init__(self, nursery, advert, host="", bind=None):
+        self.advert, self.found = advert, []
+        run = discovery.LanBeacon(bind).run
+        nursery.start_soon(
+            run, Address(host, 1), lambda: self.advert, lambda *told: self.found.append(told)
+        )
+
+
+async def test_the_announcement_follows_the_table_and_the_machine(lan, monkeypatch, autojump_clock):
+    async with trio.open_nursery() as nursery:
+        peer = Peer(nursery, LOBBY)
+        await trio.sleep(10)
+        peer.advert = Advert(KEY)
+        await trio.sleep(10)
+        pretend_adapters(monkeypatch, wlan0="192.168.1.2/24")
+        await trio.sleep(10)
+        nursery.cancel_scope.cancel()
+    assert lan.log == [
+        *(["10.0.0.2", "172.17.0.1"], LOBBY, Advert(KEY), "closed"),
+        *(["192.168.1.2"], Advert(KEY), "closed"),
+    ]
+    assert lan.looks == []
+
+
+@pytest.mark.parametrize(
+    ("host", "bind", "announced", "asked"),
+    [
+        ("10.0.0.2", None, [["10.0.0.2"]], [["10.0.0.2", "172.17.0.1"]]),
+        ("10.0.0.2", "10.0.0.2", [["10.0.0.2"]], [["10.0.0.2"]]),
+        ("172.17.0.1", "10.0.0.2", [], [["10.0.0.2"]]),
+        ("127.0.0.1", None, [], []),
+    ],
+)
+async def test_where_a_beacon_speaks(lan, nursery, autojump_clock, host, bind, announced, asked):
+    Peer(nursery, Advert(KEY, missing=frozenset([OTHER])), host, bind)
+    await trio.sleep(1.5)
+    assert (lan.log[:1], lan.looks) == (announced, asked)
+
+
+async def test_a_missing_key_is_sought_less_and_less_often(lan, nursery, autojump_clock):
+    lan.services = [(LOBBY.txt(), ["10.0.0.8"], 8), (Advert(OTHER).txt(), ["10.0.0.9"], 9)]
+    peer = Peer(nursery, Advert(b"me" * 16, missing=frozenset([OTHER])))
+    await trio.sleep(120)
+    assert peer.found == [(OTHER, [("10.0.0.9", 9)])] * 8
+
+
+@pytest.mark.parametrize("error", [OSError, RuntimeError])
+async def test_a_failing_zeroconf_ends_no_game(monkeypatch, nursery, autojump_clock, error):
+    tried = []
+
+    def fail(*arguments):
+        tried.append(arguments)
+        raise error
+
+    monkeypatch.setattr(mdns, "Announcement", fail)
+    monkeypatch.setattr(mdns, "look", fail)
+    Peer(nursery, Advert(KEY, missing=frozenset([OTHER])))
+    await trio.sleep(29)
+    assert len(tried) == 6 + 5

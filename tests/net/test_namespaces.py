@@ -1,0 +1,228 @@
+"""Real processes on machines of their own. Discovery runs here and in no other test."""
+
+import ipaddress
+import json
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from tests.net.lab import Lab, why_not
+from tests.processes import AUTO, CASINO, ONE_DEAL, PATIENCE
+
+EVERYWHERE = {"CASINO_BIND": ""}
+MDNS_GROUP = "FB0000E0"
+
+
+@pytest.fixture
+def lab():
+    if reason := why_not():
+        pytest.skip(reason)
+    lab = Lab()
+    yield lab
+    lab.close()
+
+
+@pytest.fixture
+def on(lab, casino, tmp_path):
+    """Starts casino on a machine, which has its own saved games."""
+
+    def start(machine, *words, bind=""):
+        env = {"CASINO_BIND": bind, "CASINO_HOME": str(tmp_path / str(machine.pid))}
+        return casino(*words, env=env, prefix=machine.prefix)
+
+    return start
+
+
+def kernel(machine, table):
+    return Path(f"/proc/{machine.pid}/net/{table}").read_text()
+
+
+def connected_to(machine):
+    rows = [row.split() for name in ("tcp", "tcp6") for row in kernel(machine, name).splitlines()]
+    remotes = (row[2].split(":")[0][-8:] for row in rows if row[3] == "01")
+    return {str(ipaddress.ip_address(int(ip, 16).to_bytes(4, sys.byteorder))) for ip in remotes}
+
+
+def eventually(attempt):
+    deadline = time.monotonic() + PATIENCE
+    while not (result := attempt()):
+        assert time.monotonic() < deadline
+        time.sleep(0.1)
+    return result
+
+
+def play_out(person):
+    answered = 0
+    while person.until(lambda n=answered: len(person.all("turn")) > n):
+        person.type(person.all("turn")[answered]["moves"][0])
+        answered += 1
+
+
+def assert_one_ending(processes):
+    assert len({process.event("game_end")["head"] for process in processes}) == 1
+    assert [process.status() for process in processes] == [0] * len(processes)
+
+
+def test_four_machines_link_directly_and_keep_their_links_when_the_host_goes(lab, on):
+    addresses = [f"10.0.0.{n}" for n in (1, 2, 3, 4)]
+    machines = [lab.machine(f"{address}/24") for address in addresses]
+    host = on(machines[0], "host", "--players", 4, *ONE_DEAL)
+    assert host.event("listening")["addresses"] == [{"address": "10.0.0.1", "kind": "this network"}]
+    joiners = [on(machine, "join", "10.0.0.1", *AUTO) for machine in machines[1:]]
+    host.event("turn")
+    for machine, address in zip(machines, addresses, strict=True):
+        eventually(lambda m=machine, a=address: connected_to(m) == set(addresses) - {a})
+    host.kill()
+    for joiner, machine, address in zip(joiners, machines[1:], addresses[1:], strict=True):
+        joiner.event("link", seat=0, up=False)
+        assert connected_to(machine) >= set(addresses[1:]) - {address}
+
+
+def test_joiners_that_reach_only_the_host_still_play(lab, on):
+    host = on(lab.machine("10.0.0.1/24"), "host", "--players", 3, *ONE_DEAL)
+    machines = [lab.machine(f"10.0.0.{n}/24", isolated=True) for n in (2, 3)]
+    host.event("listening")
+    joiners = [on(machine, "join", "10.0.0.1", *AUTO) for machine in machines]
+    host.event("turn")
+    assert [connected_to(machine) for machine in machines] == [{"10.0.0.1"}] * 2
+    play_out(host)
+    assert_one_ending([host, *joiners])
+
+
+class Terminal:
+    """casino on a pseudo-terminal, as a person runs it."""
+
+    def __init__(self, machine, *words):
+        self._keys, screen = os.openpty()
+        self._process = subprocess.Popen(
+            [*machine.prefix, *CASINO, *words],
+            stdin=screen,
+            stdout=screen,
+            stderr=screen,
+            env=os.environ | EVERYWHERE,
+        )
+        os.close(screen)
+        os.set_blocking(self._keys, False)
+
+    def until_asked(self):
+        shown = b""
+
+        def asked():
+            nonlocal shown
+            try:
+                shown += os.read(self._keys, 4096)
+            except BlockingIOError:
+                return False
+            return shown.endswith(b"again): ")
+
+        eventually(asked)
+        return shown.decode()
+
+    def type(self, line):
+        os.write(self._keys, line.encode() + b"\n")
+
+    def close(self):
+        self._process.kill()
+        self._process.wait()
+        os.close(self._keys)
+
+
+def test_a_joiner_finds_a_table_with_no_address_typed(lab, on):
+    joiner = Terminal(lab.machine("10.0.0.2/24"), "join", "--name", "Ben", "--ui", "plain")
+    try:
+        assert "No open table was found" in joiner.until_asked()
+        host = on(lab.machine("10.0.0.1/24"), "host", "--name", "Ann", "--port", 0, "--players", 3)
+        port = host.event("listening")["port"]
+        listed = f"1. At 10.0.0.1:{port}, Ann's table (1 of 3 seated): classic"
+        eventually(lambda: joiner.type("") or listed in joiner.until_asked())
+        joiner.type("2")
+        assert "There is no table 2." in joiner.until_asked()
+        joiner.type("1")
+        assert [player["name"] for player in host.event("lobby", 2)["players"]] == ["Ann", "Ben"]
+    finally:
+        joiner.close()
+
+
+def test_a_resumed_game_finds_its_peers_at_new_addresses(lab, on):
+    machines = [lab.machine("10.0.0.1/24"), lab.machine("10.0.0.2/24")]
+    host = on(machines[0], "host", "--players", 2, *ONE_DEAL)
+    host.event("listening")
+    joiner = on(machines[1], "join", "10.0.0.1", *AUTO)
+    host.event("turn")
+    for process, machine, address in zip((host, joiner), machines, (7, 8), strict=True):
+        process.kill()
+        machine.readdress(f"192.168.5.{address}/24")
+    assert_one_ending([on(machine, "resume", *AUTO, "--wait", PATIENCE) for machine in machines])
+
+
+def tables_seen(on, machine, bind=""):
+    listing = on(machine, "join", bind=bind)
+    tables = listing.event("tables")["tables"]
+    assert listing.status() == (0 if tables else 3)
+    return tables
+
+
+def test_casino_bind_limits_discovery_to_its_address(lab, on):
+    both = lab.machine("10.0.0.1/24", "10.0.1.1/24")
+    looker = lab.machine("10.0.0.2/24", "10.0.1.2/24")
+    on(both, "host", bind="10.0.1.1").event("listening")
+    tables = eventually(lambda: tables_seen(on, looker))
+    assert [table["address"] for table in tables] == ["10.0.1.1:21052"]
+    before, _, after = kernel(both, "igmp").partition("eth1")
+    assert (MDNS_GROUP in before, MDNS_GROUP in after) == (False, True)
+    assert tables_seen(on, looker, bind="10.0.0.2") == []
+
+
+def test_bound_to_loopback_nothing_is_announced_or_browsed(lab, on):
+    machine = lab.machine("10.0.0.1/24")
+    host = on(machine, "host", "--players", 3, bind="127.0.0.1")
+    # This one has no limit, but listens where its link to the host is.
+    on(machine, "join", host.address).event("lobby")
+    assert tables_seen(on, machine, bind="localhost") == []
+    names, counts = (row.split() for row in kernel(machine, "snmp").splitlines() if "Udp:" in row)
+    assert counts[names.index("OutDatagrams")] == "0"
+    assert MDNS_GROUP not in kernel(machine, "igmp")
+
+
+STRANGER = """
+import json, sys
+from zeroconf import ServiceInfo, Zeroconf
+kind, zeroconf = "_casino-p2p._tcp.local.", Zeroconf(interfaces=[sys.argv[1]])
+for n, (host, change) in enumerate(json.loads(sys.argv[2])):
+    txt = dict(v=1, link="0" * 64, name="Eve", rules="", seated=1, wanted=0, private=0) | change
+    info = ServiceInfo(kind, f"x{n}.{kind}", 100 + n, properties=txt, parsed_addresses=[host])
+    zeroconf.register_service(info, cooperating_responders=True)
+print(flush=True)
+sys.stdin.read()
+"""
+
+
+def test_a_strangers_adverts_stay_text_and_stay_on_the_lan(lab, on):
+    """On IPv6 alone, which no other test covers."""
+    adverts = [
+        ("fd00::1", {"name": "\x1b[2J\u202eEve", "rules": "a\nb", "v": 2}),
+        ("fd00::1", {"seated": "many"}),
+        ("::1", {}),
+        ("fd99::1", {}),
+    ]
+    looker, stranger = lab.machine("fd00::2/64"), lab.machine("fd00::1/64")
+    with subprocess.Popen(
+        [*stranger.prefix, sys.executable, "-c", STRANGER, "fd00::1", json.dumps(adverts)],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+    ) as announcing:
+        assert announcing.stdout.readline()
+        (table,) = eventually(lambda: tables_seen(on, looker))
+    assert table == {
+        "address": "[fd00::1]:100",
+        "name": "?[2J?Eve",
+        "rules": "a?b",
+        "seated": 1,
+        "wanted": None,
+        "private": False,
+        "version": 2,
+    }
