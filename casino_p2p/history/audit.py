@@ -1,8 +1,9 @@
 """The verdict on a record file, from the file alone."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from copy import copy
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from typing import BinaryIO, Literal
 
 from casino_p2p.events import Cheated, Followed, GameEnded, Left, Player, Tell
@@ -65,56 +66,56 @@ def audit(items: Iterable[Item], tell: Tell = _ignore) -> Verdict:
 
 class _Audit:
     referee: Referee
+    #: The current game's setup, and the place among the items just after it.
+    setup: Entry
+    after_setup: Iterator[Item]
 
     def __init__(self, items: Iterable[Item], tell: Tell) -> None:
-        self.items, self.tell = items, tell
+        self.items, self.tell = iter(items), tell
         self.follows: list[Followed] = []
         self.earlier_cheats: list[tuple[str, str]] = []
         self.cheat: Cheat | None = None
         self.resigned: set[int] = set()
-        #: Where the current game's setup is among the items.
-        self.start = 0
 
     def run(self) -> Verdict:
-        items = enumerate(self.items)
-        _, first = next(items, (0, None))
+        first = next(self.items, None)
         if first is None or first.kind != "entry":
             raise Corrupt("file.order", "the file does not begin with a setup")
-        self._begin(Referee.open(read_entry(first.body, first.signature)), 0)
+        setup = read_entry(first.body, first.signature)
+        self._begin(setup, Referee.open(setup))
         opening_unchecked = bool(self.follows)
-        for index, item in items:
+        for item in self.items:
             if item.kind == "note":
                 self._note(item)
             elif (entry := read_entry(item.body, item.signature)).opens_a_game:
-                self._follow(entry, index)
+                self._follow(entry)
             else:
-                self._entry(entry, index)
+                self._entry(entry)
         return self._verdict(opening_unchecked)
 
-    def _begin(self, referee: Referee, index: int) -> None:
-        self.referee, self.start, self.cheat, self.resigned = referee, index, None, set()
+    def _begin(self, setup: Entry, referee: Referee) -> None:
+        self.referee, self.cheat, self.resigned = referee, None, set()
+        self.setup, self.after_setup = setup, copy(self.items)
         started = referee.game.started()
         if started.follows:
             self.follows.append(started.follows)
         self.tell(started)
 
-    def _follow(self, setup: Entry, index: int) -> None:
+    def _follow(self, setup: Entry) -> None:
         old, new = self.referee, Referee.open(setup)
         check_follows(old, new.game)
         assert new.game.setup.follows is not None
-        # An offending entry comes last, and is no part of the chain.
-        chain = islice(self._so_far(index), old.length)
-        if new.game.setup.follows.plan.head not in (entry.hash for entry in chain):
+        if new.game.setup.follows.plan.head not in (entry.hash for entry in self._accepted()):
             raise BadSetup("follows.head", "a game that follows another record of the one before")
         if self.cheat:
             self.earlier_cheats.append((old.game.players[self.cheat.seat].name, self.cheat.rule))
-        self._begin(new, index)
+        self._begin(setup, new)
 
-    def _entry(self, entry: Entry, index: int) -> None:
+    def _entry(self, entry: Entry) -> None:
         if self.cheat:
             raise Corrupt("file.order", "the file's entries go on after a cheat")
         if entry.previous != self.referee.head:
-            for accepted in self._so_far(index):
+            for accepted in self._accepted():
                 if accepted.hash == entry.hash:
                     raise Corrupt("file.order", "the file holds an entry twice")
                 if accepted.previous == entry.previous:
@@ -126,10 +127,11 @@ class _Audit:
         for event in events:
             self.tell(event)
 
-    def _so_far(self, index: int) -> Iterable[Entry]:
+    def _accepted(self) -> Iterator[Entry]:
         """Read again rather than remembered, so that memory does not grow with the record."""
-        items = islice(self.items, self.start, index)
-        return (Entry.read(item.body, item.signature) for item in items if item.kind == "entry")
+        items = (item for item in copy(self.after_setup) if item.kind == "entry")
+        later = (read_entry(item.body, item.signature) for item in items)
+        return islice(chain([self.setup], later), self.referee.length)
 
     def _caught(self, cheat: Cheat) -> None:
         self.cheat = cheat

@@ -48,9 +48,6 @@ def check_follows(old: Referee, new: Game) -> None:
     scores = tuple(old.position.scores[seat] for seat in order)
     if new.opening_scores != scores or follows.void_deal != old.position.deal:
         raise BadSetup("follows.scores", "scores that are not those of the completed deals")
-    if terms(new) != terms(old.game):
+    was, now = old.game.setup, new.setup
+    if (now.options, now.watchers, now.hints) != (was.options, was.watchers, was.hints):
         raise BadSetup("follows.rules", "other rules than those of the game it follows")
-
-
-def terms(game: Game) -> object:
-    return game.rules, game.setup.watchers, game.setup.hints

@@ -2,7 +2,8 @@
 
 import hashlib
 import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
@@ -80,17 +81,28 @@ class RecordFile:
         return checksum.digest()
 
     def __iter__(self) -> Iterator[Item]:
-        offset = len(MAGIC)
-        while offset < self._end:
-            size = int.from_bytes(self._read(offset, 4), "big")
-            offset += 4
-            if size > MAX_ITEM or offset + size > self._end:
-                raise Corrupt("file.items", "an item of the file has an impossible length")
-            try:
-                item = Item.read(decode(self._read(offset, size)))
-            except Malformed as error:
-                raise Corrupt(
-                    "file.items", f"an item of the file is unreadable: {error}"
-                ) from error
-            yield item
-            offset += size
+        return _Cursor(self._read, len(MAGIC), self._end)
+
+
+@dataclass
+class _Cursor:
+    """Unlike a generator it can be copied, to come back to a place in the file."""
+
+    read: Callable[[int, int], bytes]
+    offset: int
+    end: int
+
+    def __iter__(self) -> Iterator[Item]:
+        return self
+
+    def __next__(self) -> Item:
+        if self.offset >= self.end:
+            raise StopIteration
+        size, start = int.from_bytes(self.read(self.offset, 4), "big"), self.offset + 4
+        if size > MAX_ITEM or start + size > self.end:
+            raise Corrupt("file.items", "an item of the file has an impossible length")
+        self.offset = start + size
+        try:
+            return Item.read(decode(self.read(start, size)))
+        except Malformed as error:
+            raise Corrupt("file.items", f"an item of the file is unreadable: {error}") from error
