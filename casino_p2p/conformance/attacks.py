@@ -4,8 +4,9 @@ from functools import reduce
 from operator import mul
 
 from casino_p2p.deck import shuffle
-from casino_p2p.deck.group import ONE, ZERO, G, Point, dot, generator
+from casino_p2p.deck.group import ONE, ORDER, ZERO, G, Point, Scalar, dot, generator
 from casino_p2p.deck.hashing import Coins, challenge, digest
+from casino_p2p.deck.masking import Masked
 from casino_p2p.referee.keyholder import Keyholder
 from casino_p2p.referee.payloads import Share, Shuffle
 from casino_p2p.referee.referee import Referee
@@ -21,19 +22,25 @@ def share_with_surplus(me: Keyholder, referee: Referee, A: Point) -> Share:
 
 
 def duplicate(me: Keyholder, referee: Referee, links: int) -> Shuffle:
-    """A deck with one card twice. Only the chain's last link is false; `a` covers `links` links."""
+    """A first shuffle that turns cards 0 and 2 into copies of card 1, with `links` items in `a`.
+
+    Cards are multiples of G, so 2 in_0 and in_2 - in_0 are cards. C commits to that linear map in
+    place of a permutation, and then only the last link of the chain is false.
+    """
     context, Y, before = referee.context(me.seat(referee)), referee.deal.Y, referee.deal.deck
     size, coins = len(before), Coins(me.coins, "duplicate", context)
-    pi, w = [0, *range(size - 1)], coins.scalars(4)
+    w, half = coins.scalars(4), Scalar.of(pow(2, -1, ORDER))
     rho, r, d, wa, wb = (coins.scalars(size) for _ in range(5))
-    after = shuffle.Witness(pi, rho).apply(Y, before)
+    (A0, B0), second, (A2, B2), *rest = before
+    mixed = [Masked(A0 + A0, B0 + B0), second, Masked(A2 - A0, B2 - B0), *rest]
+    after = shuffle.Witness(range(size), rho).apply(Y, mixed)
     H, *Hs = map(generator, range(size + 1))
-    C = [r_j @ G for r_j in r]
-    for i, j in enumerate(pi):
-        C[j] += Hs[i]
+    C = [r_j @ G + H_j for r_j, H_j in zip(r, Hs, strict=True)]
+    C[0] -= half @ Hs[0]
+    C[2] += half @ Hs[0]
     statement = digest("shuffle/statement", context, Y, before, after, C)
     u = shuffle.weights(statement, size)
-    v = [u[j] for j in pi]
+    v = [half * (u[0] + u[2]), *u[1:]]
     D = [H]
     for i in range(size - 1):
         D.append(d[i] @ G + v[i] @ D[-1])

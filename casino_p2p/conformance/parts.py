@@ -100,18 +100,16 @@ def _read_position(part: Part) -> Position:
 
 def _position(part: Part) -> Part:
     position = _read_position(part)
-    view = part["hand"] and View(position, part["seat"], [DECK[card] for card in part["hand"]])
+    view = View(position, part["seat"], [DECK[card] for card in part["hand"]])
 
     def rule(card: int, kind: str, names: list[int], value: int) -> str | None:
         try:
-            move = position.move(kind, card, names, value)
-            (view.check if view else position.play)(move)
+            view.check(position.move(kind, card, names, value))
         except IllegalMove as refusal:
             return refusal.rule
         return None
 
-    listed = part["legal"] and sorted(map(spelled, view.legal_moves()))
-    legal = listed and [play for play in listed if rule(*play) is None]
+    legal = [play for play in sorted(map(spelled, view.legal_moves())) if rule(*play) is None]
     return {"legal": legal, "refused": [[play, rule(*play)] for play, _ in part["refused"]]}
 
 

@@ -136,7 +136,9 @@ def turns() -> Iterator[Vector]:
         owed, referee = sitting.referee.owed, sitting.referee
         assert owed is not None
         idle = sitting.keyholders[1 - owed.seat]
-        yield cheat("entry.turn", f"while another owes {kind}", sitting, idle.sign(referee, kind, []))
+        yield cheat(
+            "entry.turn", f"while another owes {kind}", sitting, idle.sign(referee, kind, [])
+        )
         following = KINDS[(KINDS.index(kind) + 1) % len(KINDS)]
         early = sitting.owing.sign(referee, following, [])
         yield cheat("entry.kind", f"{following} in place of {kind}", sitting, early)

@@ -7,6 +7,7 @@ from typing import Any
 
 from casino_p2p.conformance.making.damage import Raw, misshapen, pack, put
 from casino_p2p.conformance.making.vector import (
+    Signed,
     Vector,
     cheat,
     classic,
@@ -173,7 +174,7 @@ def resignations() -> Iterator[Vector]:
     yield judged("verdict.cheat", "a cheat after resigning", sitting, note, wrong, **blamed)
     later = classic("reveal", 1)
     between = replace(later, record=later.record[-1:])
-    before = [*sitting.record, note]
+    before: list[Signed] = [*sitting.record, note]
     yield judged("verdict.forfeit", "entries go on", between, verdict="finished", before=before)
 
 

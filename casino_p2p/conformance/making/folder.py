@@ -21,7 +21,8 @@ MAKERS = (
     *(following.alone, following.after_the_old, following.after_deals),
     *(entries.headers, entries.predecessors, entries.signatures, entries.turns, entries.forks),
     *(entries.late_faults, proofs.commits, proofs.reveals, proofs.shuffles, proofs.shares),
-    *(proofs.moves, scenes.records, proofs.holdings, games.catalogue),
+    *(proofs.moves, scenes.records, proofs.holdings, games.crowded, games.draws),
+    games.catalogue,
 )
 
 
@@ -67,11 +68,16 @@ def _one_a_line(sections: dict[str, list[dict[str, Any]]]) -> bytes:
     return f"{{\n{text}\n}}\n".encode()
 
 
-def make() -> dict[str, bytes]:
-    folder: dict[str, bytes] = {}
-    folder["records.json"] = _one_a_line({"records": list(_records(folder))})
-    folder["primitives.json"] = _one_a_line(primitives())
-    folder["positions.json"] = _one_a_line(positions())
+def small_files() -> dict[str, bytes]:
     values = (f"{json.dumps(name)}: {json.dumps(value)}" for name, value in worked_deal().items())
-    folder["worked-deal.json"] = ("{\n" + ",\n".join(values) + "\n}\n").encode()
+    return {
+        "primitives.json": _one_a_line(primitives()),
+        "worked-deal.json": ("{\n" + ",\n".join(values) + "\n}\n").encode(),
+    }
+
+
+def make() -> dict[str, bytes]:
+    folder = small_files()
+    folder["records.json"] = _one_a_line({"records": list(_records(folder))})
+    folder["positions.json"] = _one_a_line(positions())
     return folder

@@ -7,21 +7,29 @@ from itertools import count, islice
 from typing import NamedTuple
 
 from casino_p2p.conformance.cheats import CHEATERS, Cheater
+from casino_p2p.conformance.forging import play_anyway
 from casino_p2p.conformance.illegal_moves import ILLEGAL_MOVES
 from casino_p2p.conformance.making import scenes
 from casino_p2p.conformance.making.stacking import stacked
 from casino_p2p.conformance.making.vector import Vector, cheat, classic, sound
 from casino_p2p.conformance.sitting import Sitting, any_move, seed
+from casino_p2p.record.entry import Entry
+from casino_p2p.referee.payloads import Play
 from casino_p2p.referee.referee import Referee
-from casino_p2p.rules import DECK, PRESETS, Card, Dealing, Move, Position, Rules, Turn, View
+from casino_p2p.rules import DECK, PRESETS, Card, Dealing, Move, Position, Rules, View
 
 CLASSIC, STANDARD, BUNDLES = PRESETS["classic"], PRESETS["standard"], PRESETS["bundles"]
 Policy = Callable[[View, bytes], Move]
 
 
 @cache
+def first_deal() -> Sitting:
+    return classic("move").until(lambda referee: referee.deal.number == 2)
+
+
+@cache
 def second_deal() -> Sitting:
-    return classic("move").until(lambda referee: referee.deal.number == 2).until_owed("shuffle")
+    return first_deal().until_owed("shuffle")
 
 
 @cache
@@ -42,8 +50,7 @@ def presets() -> Iterator[Vector]:
         if seats == 3:
             round_trip = opened.until(lambda referee: len(referee.deal.played) == 4)
             yield sound("deal.turns", "once round three seats", round_trip)
-            assert isinstance(due := opened.referee.position.due, Turn)
-            right = opened.keyholders[(due.seat + 1) % seats]
+            right = opened.keyholders[(opened.referee.position.mover() + 1) % seats]
             backwards = right.sign(opened.referee, "move", [])
             yield cheat("entry.turn", "anticlockwise", opened, backwards, under="deal.turns")
     for label in "ab":
@@ -51,6 +58,31 @@ def presets() -> Iterator[Vector]:
         dealer = start.keyholders[start.referee.position.dealer]
         early = dealer.sign(start.referee, "move", [])
         yield cheat("entry.turn", f"the dealer leads {label}", start, early, under="deal.lot")
+
+
+def crowded() -> Iterator[Vector]:
+    """Every ace to nine lies loose, which is too many for a verifier that tries subsets."""
+    sitting = stacked(Sitting.open(CLASSIC, 2, "crowded"), DECK)
+    while len(sitting.referee.position.table) < 36:
+        me, referee = sitting.owing, sitting.referee
+        sitting = sitting.after(me.write(referee, _trail(me.view(referee), b""))).until_owed("move")
+    me, referee = sitting.owing, sitting.referee
+    slot, ten = min(me.hand(referee).items())
+
+    def take(*left: int) -> Entry:
+        names = [name for name in range(36) if name not in left]
+        return play_anyway(me, referee, Play(slot, int(ten), "take", names, 0))
+
+    yield sound("take.groups", "allows a ten to take 36 cards", sitting.after(take()))
+    # An ace, a four and a five stay: the rest add up to 170, but one nine has no ace.
+    yield cheat("take.groups", "refuses 33 cards that add up to tens", sitting, take(0, 12, 16))
+
+
+def draws() -> Iterator[Vector]:
+    sitting = scenes.trials("drawing")[0].sitting
+    drawer, drawing = sitting.owing, sitting.after(sitting.honest_entry())
+    nothing = drawer.sign(drawing.referee, "shares", [])
+    yield cheat("entry.turn", "no shares from the seat that draws", drawing, nothing, "deal.draw")
 
 
 def _moved(referee: Referee) -> bool:
@@ -61,7 +93,10 @@ def _near_the_chance(cheater: Cheater) -> Sitting:
     if cheater.rule == "entry.over":
         return whole("classic")
     if cheater in ILLEGAL_MOVES:
-        return scenes.where_refused(cheater.rule)
+        places = scenes.where_refused(cheater.rule)
+        return next(s for s in places if cheater.attempt(s.owing, s.referee, s.record))
+    if cheater.name == "a-key-copied-from-the-last-deal":
+        return first_deal()
     if cheater.owing in ("shuffle", "shares", "move"):
         return classic(cheater.owing)
     return classic()

@@ -11,7 +11,6 @@ from casino_p2p.conformance.making.damage import (
     little,
     pack,
     plus_order,
-    put,
     signature_with,
 )
 from casino_p2p.conformance.making.files import BAD_ENCODINGS, GOOD_ENCODINGS
@@ -27,7 +26,7 @@ from casino_p2p.record.signing import SigningKey, Tag
 from casino_p2p.referee.payloads import as_value
 
 Part = dict[str, Any]
-CONTEXT = [seed("head"), 1]
+CONTEXT: Hashable = [seed("head"), 1]
 
 
 def hexed(item: Hashable) -> Any:
@@ -166,20 +165,4 @@ def positions() -> dict[str, list[Part]]:
                     "refused": refused,
                 }
             )
-    first, trail = found[0], [0, "trail", [], 0]
-    seen = put(trail, [0], first["table"][0]["cards"][0])
-    last = next(part for part in found if part["hand_sizes"][part["seat"]] == 1)
-    for source, rule, name, hand, play in (
-        (first, "card.hand", "a card from the deck", first["hand"], trail),
-        (first, "card.seen", "a card on the table", None, seen),
-        (first, "play.form", "card 52", None, put(trail, [0], 52)),
-        (last, "build.hold", "more values than cards", None, put(trail, [0], last["hand"][0])),
-    ):
-        changed = {
-            "id": case_id(rule, name),
-            "hand": hand,
-            "legal": None,
-            "refused": [[play, rule]],
-        }
-        found.append(source | changed)
     return {"positions": found}

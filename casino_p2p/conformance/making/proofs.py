@@ -180,6 +180,8 @@ def shuffles() -> Iterator[Vector]:
     yield from forger.lists(rule, deck=[0], C=[1, 0], D=[1, 1], s=[1, 3], a=[1, 4], b=[1, 5])
     yield from forger.scalars(rule, e=[1, 2], s4=[1, 3, 3], a52=[1, 4, 51], b1=[1, 5, 0])
     yield from forger.points(A=[0, 51, 0], B=[0, 0, 1], C=[1, 0, 7], D=[1, 1, 51])
+    for name, path in (("C", [1, 0]), ("a", [1, 4])):
+        yield forger.refused("entry.payload", f"shuffle {name} as no bytes", put(good, path, b""))
     for n in range(3):
         yield forger.refused(rule, f"s{n + 1} replaced", put(good, [1, 3, n], ONE.data))
     unmasked = put(good, [0, 0, 0], IDENTITY.data)
@@ -342,9 +344,8 @@ def holdings() -> Iterator[Vector]:
     yield forger.refused(
         rule, "branches reversed", put(good, [2, 0], good[2][0][::-1]), "proof.one-of"
     )
-    contexts = forger.contexts(play) | {
-        "another play": [referee.head, seat, play._replace(value=8)]
-    }
+    contexts = forger.contexts(play)
+    contexts["another play"] = referee.context(seat, play._replace(value=8))
     for name, elsewhere in contexts.items():
         moved = put(good, [2, 0], forger.proof("hold", elsewhere, pairs, real))
         yield forger.refused(rule, f"a hold proof made for {name}", moved, "proof.context")

@@ -72,7 +72,7 @@ def two_builds() -> tuple[Sitting, Play]:
     return trial.sitting, trial.play
 
 
-def where_refused(rule: str) -> Sitting:
-    """A position in which the mover can break `rule`."""
+def where_refused(rule: str) -> Iterator[Sitting]:
+    """Positions in which the mover can break `rule`."""
     tried = (trial for scene in SCENES for trial in trials(scene))
-    return next(trial.sitting for trial in tried if trial.rule == rule and not trial.allowed)
+    return (trial.sitting for trial in tried if trial.rule == rule and not trial.allowed)

@@ -86,6 +86,7 @@ def _bad_forms(good: Any) -> Iterator[tuple[str, Any]]:
         yield f"{name} {fault}", damaged
     yield from {
         "an empty payload": [],
+        "seats as no bytes": put(good, [SEATS], b""),
         "watchers 2": put(good, [3], 2),
         "hints 2": put(good, [4], 2),
         "bot 2": put(good, [*seat, 3], 2),

@@ -25,7 +25,7 @@ def worked_deal() -> dict[str, Any]:
     shares = [read_shares(entry.payload()) for entry in record[7:9]]
     move = sitting.honest_entry()
     play = ProvedPlay.read(move.payload()).play
-    values = {
+    values: dict[str, Any] = {
         "seed of seat 0": seed("classic", 0),
         "seed of seat 1": seed("classic", 1),
         "signing key of seat 0": north.key.public,
