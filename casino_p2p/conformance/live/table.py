@@ -159,6 +159,10 @@ class Table(ABC):
     def _hear_entry(self, link: Link, entry: Entry) -> None:
         seen = f"entry {entry.number} ({entry.kind} by seat {entry.seat})"
         if entry.hash not in self.offences and all(entry.hash != e.hash for e in self.record):
+            if self.record:
+                self.referee.game.check_entry_signature(entry)
+            duped = entry.previous in self.offences
+            self.trial.require(not duped, "it to catch the cheat", f"it played on, with {seen}")
             rival = any(entry.previous == e.previous for e in self.record)
             self.trial.require(not rival, "one entry in each place (sync.once)", f"another {seen}")
             self.accept(entry)

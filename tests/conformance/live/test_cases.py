@@ -1,0 +1,130 @@
+"""A slice of the live cases on this implementation, and on broken ones."""
+
+import os
+import re
+import shlex
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from casino_p2p.conformance import runner
+from casino_p2p.conformance.case import BadCommand
+from casino_p2p.conformance.live import OWN_HOST, OWN_JOINER, host_cases, joiner_cases
+from tests.processes import PATIENCE
+
+PYTHON = shlex.quote(sys.executable)
+CASINO = f"{PYTHON} -m casino_p2p"
+JOINER = f"{CASINO} join {{address}} --auto easy --ui json"
+HOST = f"{CASINO} host --port {{port}} --players 2 --auto easy --ui json"
+FAULTY = f"{PYTHON} {shlex.quote(str(Path(__file__).with_name('faulty.py')))}"
+
+
+def outcome(command, name, patience=PATIENCE):
+    cases = joiner_cases if "/joiner-" in name else host_cases
+    (case,) = (case for case in cases(command, patience) if case.id == name)
+    return runner.run_case(case).mismatch
+
+
+def program(source):
+    return f"{PYTHON} -c {shlex.quote(source)}"
+
+
+def test_there_are_enough_cases_and_no_two_alike():
+    for joiner, host in ((OWN_JOINER, OWN_HOST), (JOINER, HOST)):
+        joining, hosting = ([c.id for c in cs] for cs in (joiner_cases(joiner), host_cases(host)))
+        assert min(len(joining), len(hosting)) >= 60
+        assert len({*joining, *hosting}) == len(joining) + len(hosting)
+
+
+@pytest.mark.parametrize(
+    ("command", "name"),
+    [
+        (JOINER, "end.serve/joiner-the-last-moves-are-lost"),
+        (JOINER, "frame.stream/joiner-one-byte-at-a-time"),
+        (OWN_JOINER, "evidence.file/joiner-of-a-fork"),
+        (HOST, "sync.fault/host-a-forged-fork-by-its-own-seat"),
+        (OWN_HOST, "notes.relay/host-chat"),
+        (OWN_HOST, "entry.turn/host-a-commit-out-of-turn"),
+    ],
+    ids=lambda value: "" if " " in value else value,
+)
+def test_ours_passes(command, name):
+    assert outcome(command, name) is None
+
+
+@pytest.mark.parametrize(
+    ("fault", "command", "name", "seen"),
+    [
+        ("trusts-shuffles", JOINER, "shuffle.proof/joiner-a-duplicated-card", "it played on"),
+        (
+            "trusts-signatures",
+            JOINER,
+            "sync.fault/joiner-a-forged-fork-by-our-seat",
+            "entry.(sig|fork)",
+        ),
+        ("trusts-setups", JOINER, "lobby.setup/joiner-other-rules", "it sent `entry`"),
+        ("trusts-codes", OWN_JOINER, "code.dialler/joiner-its-own-proof", "it sent `sit`"),
+        ("trusts-callers", HOST, "link.auth/host-a-replay", "welcome"),
+    ],
+    ids=lambda value: value if value.startswith("trusts") else "",
+)
+def test_a_skipped_check_is_found(fault, command, name, seen):
+    assert re.search(seen, outcome(command.replace(CASINO, f"{FAULTY} {fault}"), name).seen)
+
+
+def test_one_that_plays_but_reports_nothing_fails():
+    words = shlex.split(JOINER)
+    muted = f"import subprocess as s; exit(s.call({words}, stdout=s.DEVNULL))"
+    mismatch = outcome(program(muted), "entry.number/joiner-a-wrong-number")
+    assert mismatch.sent.startswith("a seat sends a wrong number")
+    assert mismatch.expected == 'the line {"event": "cheat", "seat": 0, "rule": "entry.number"}'
+    assert "it exited with status 1" in mismatch.seen
+
+
+@pytest.mark.parametrize("name", ["report.lines/joiner-a-whole-game", "link.auth/host-a-replay"])
+@pytest.mark.parametrize(
+    ("source", "seen"),
+    [
+        ("exit('no such luck')", "it exited with status 1. Standard error: no such luck"),
+        ("print('Welcome!', flush=True); import time; time.sleep(600)", "b'Welcome!'"),
+        ("while True: print('x' * 9999, end='')", "no end to b'xxx"),
+    ],
+)
+def test_a_crash_or_rubbish_is_named(name, source, seen):
+    assert seen in outcome(program(source), name).seen
+
+
+@pytest.mark.parametrize("cases", [joiner_cases, host_cases])
+def test_a_silent_command_fails_every_case_and_is_waited_for_only_once(cases):
+    first, *rest = map(runner.run_case, cases(program("import time; time.sleep(600)"), 0.3))
+    assert "0.3 s" in first.mismatch.seen
+    assert all(result.mismatch.sent.startswith("nothing, as this had failed") for result in rest)
+
+
+@pytest.mark.skipif(not os.path.isdir("/proc"), reason="looks at processes through /proc")
+def test_no_process_is_left_behind():
+    parent = program(
+        "import os, subprocess, sys;"
+        "child = subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(600)']);"
+        "print(os.getpid(), child.pid, flush=True); child.wait()"
+    )
+    pids = outcome(parent, "report.lines/joiner-a-whole-game").seen.strip("b'").split()
+    assert len(pids) == 2
+
+    def alive(pid):
+        try:
+            return Path(f"/proc/{int(pid)}/stat").read_text().rpartition(") ")[2][0] != "Z"
+        except OSError:
+            return False
+
+    deadline = time.monotonic() + PATIENCE
+    while any(map(alive, pids)):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+def test_a_command_that_cannot_start_is_no_verdict():
+    with pytest.raises(BadCommand, match="Cannot run no-such-casino"):
+        outcome("no-such-casino {address}", "report.lines/joiner-a-whole-game")
