@@ -4,7 +4,7 @@ import socket
 import threading
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import trio
 
@@ -12,6 +12,9 @@ from casino_p2p.net.addresses import MAX_ADDRESSES, Address, is_wildcard, litera
 from casino_p2p.net.advert import Advert
 from casino_p2p.net.interfaces import Interface, outward
 from casino_p2p.record.encoding import Malformed
+
+if TYPE_CHECKING:
+    from casino_p2p.net.mdns import Announcement
 
 POLL_SECONDS = 1
 INTERFACE_SECONDS = 5
@@ -73,6 +76,12 @@ def open_tables(bind: str | None) -> list[Sighting]:
     return sorted(by_address.values(), key=lambda s: (s.advert.host_name.casefold(), s.addresses))
 
 
+def _announcement(hosts: list[str], port: int) -> "Announcement":
+    from casino_p2p.net import mdns  # slow to load, so this too is left to a thread
+
+    return mdns.Announcement(hosts, port)
+
+
 class LanBeacon:
     def __init__(self, bind: str | None) -> None:
         self._bind = bind
@@ -108,9 +117,7 @@ class LanBeacon:
     async def _announce_at(
         self, hosts: list[str], listening: Address, advert: Callable[[], Advert]
     ) -> None:
-        from casino_p2p.net import mdns
-
-        announcement = await trio.to_thread.run_sync(mdns.Announcement, hosts, listening.port)
+        announcement = await trio.to_thread.run_sync(_announcement, hosts, listening.port)
         try:
             said = None
             while hosts == await trio.to_thread.run_sync(self._hosts, listening):
