@@ -2,6 +2,7 @@ import pytest
 from click.testing import CliRunner
 
 from casino_p2p import cli
+from casino_p2p.referee.referee import Referee
 from tests.processes import Casino
 
 
@@ -37,3 +38,17 @@ def command():
         return result.exit_code, result.output
 
     return invoke
+
+
+@pytest.fixture
+def each_entry_judged_once(monkeypatch):
+    """For tests whose records share their first entries. A head fixes the referee's state."""
+    judge, accepted = Referee.accept, {}
+
+    def accept(referee, entry):
+        key = referee.head, entry.body, entry.signature
+        if key not in accepted:
+            accepted[key] = judge(referee, entry)
+        return accepted[key]
+
+    monkeypatch.setattr(Referee, "accept", accept)

@@ -1,0 +1,89 @@
+import pytest
+
+from casino_p2p.conformance.sitting import seed
+from casino_p2p.deck import one_of, shuffle
+from casino_p2p.deck.group import ONE, G
+from casino_p2p.deck.hashing import Coins, digest
+from casino_p2p.deck.masking import card_at, first_deck
+
+SECRET = seed("proofs")
+x, a, b = Coins(SECRET, "test").scalars(3)
+X, TRUE, ALSO_TRUE, FALSE = x @ G, (a @ G, (a * x) @ G), (b @ G, (b * x) @ G), (b @ G, a @ G)
+DECK = first_deck(X, 5)
+
+
+def prove(pairs, real=0, label="hold", context=0, secret=SECRET):
+    return one_of.prove(label, context, X, pairs, real=real, x=x, secret=secret)
+
+
+@pytest.mark.parametrize("real", range(3))
+def test_one_true_pair_is_enough_wherever_it_stands(real):
+    pairs = [TRUE if index == real else FALSE for index in range(3)]
+    one_of.verify("hold", 0, X, pairs, prove(pairs, real))
+    with pytest.raises(one_of.BadProof):
+        one_of.verify("hold", 0, X, pairs, prove(pairs, (real + 1) % 3))
+
+
+def test_no_pairs_prove_nothing():
+    with pytest.raises(one_of.BadProof):
+        one_of.verify("hold", 0, X, [], [])
+
+
+def nonces(proof):
+    """The logarithm of each branch's first commitment, which the key's owner can work out."""
+    return [s + e * x for e, s in proof]
+
+
+def test_a_nonce_comes_back_only_with_the_same_statement_and_branch():
+    pairs = [TRUE, ALSO_TRUE]
+    proofs = [
+        prove(pairs),
+        prove(pairs, real=1),
+        prove(pairs, label="play"),
+        prove(pairs, context=1),
+        prove(pairs, secret=seed("another")),
+        prove([TRUE, FALSE]),
+        prove([TRUE, (ALSO_TRUE[0], G)]),
+        prove([TRUE, (G, FALSE[1])]),
+    ]
+    assert len({nonce for proof in proofs for nonce in nonces(proof)}) == 2 * len(proofs)
+    assert prove(pairs) == proofs[0]
+
+
+def shuffled(context=0, Y=X, before=DECK, secret=SECRET):
+    witness = shuffle.draw(context, Y, before, secret)
+    after = witness.apply(Y, before)
+    return witness, after, shuffle.prove(context, Y, before, after, witness, secret)
+
+
+def test_a_proved_shuffle_opens_to_the_same_cards_under_new_masks():
+    witness, after, proof = shuffled()
+    shuffle.verify(0, X, DECK, after, proof)
+    assert [card_at(B - x @ A, 5) for A, B in after] == list(witness.pi)
+    assert sorted(witness.pi) == list(range(5))
+    assert len({point for card in after for point in card} - {p for c in DECK for p in c}) == 10
+
+
+def test_a_shuffle_draws_afresh_when_any_of_its_inputs_changes():
+    runs = [
+        shuffled(),
+        shuffled(context=1),
+        shuffled(Y=X + G),
+        shuffled(before=DECK[::-1]),
+        shuffled(secret=seed("another")),
+    ]
+    assert len({rho for witness, _, _ in runs for rho in witness.rho}) == 25
+    assert len({C for _, _, proof in runs for C in proof.C}) == 25
+
+
+def test_two_shuffles_of_one_deck_share_no_commitment():
+    """Equal r_j would show where the two permutations agree, and equal nonces give both away."""
+    witness, _, proof = shuffled()
+    other = witness._replace(rho=[ONE, *witness.rho[1:]])
+    second = shuffle.prove(0, X, DECK, other.apply(X, DECK), other, SECRET)
+    assert not set(proof.C) & set(second.C)
+
+
+def test_the_parts_of_a_hash_cannot_run_together():
+    inputs = [(b"ab", b"c"), (b"a", b"bc"), (b"abc",), ("abc",), ([b"abc"],), (b"abc", [])]
+    assert len({digest("x", *parts) for parts in inputs} | {digest("xabc")}) == 7

@@ -1,0 +1,97 @@
+import hashlib
+import io
+import random
+from dataclasses import replace
+
+import pytest
+
+from casino_p2p.conformance import vectors
+from casino_p2p.conformance.making.vector import resignation
+from casino_p2p.conformance.sitting import Sitting
+from casino_p2p.events import Cheated, GameEnded, Left, Started
+from casino_p2p.history.audit import audit_file
+from casino_p2p.rules import Rules
+from casino_p2p.store import record_file
+
+
+def file_of(*things):
+    return b"".join(record_file.chunks(thing.as_item() for thing in things))
+
+
+def judged(data, told=None):
+    return audit_file(io.BytesIO(data), ([] if told is None else told).append)
+
+
+def changed(data, index, rng):
+    return data[:index] + bytes([data[index] ^ rng.randrange(1, 256)]) + data[index + 1 :]
+
+
+def resealed(data):
+    return data[:-32] + hashlib.sha256(data[:-32]).digest()
+
+
+@pytest.fixture(scope="module")
+def short_evidence():
+    sitting = Sitting.open(Rules()).until_owed("shuffle")
+    wrong = sitting.owing.sign(sitting.referee, "move", [])
+    data = file_of(*sitting.record, resignation(sitting, 1), wrong)
+    assert judged(data).verdict == "cheat"
+    return data
+
+
+def test_any_one_changed_byte_is_corrupt_and_blames_nobody(short_evidence):
+    game = (
+        vectors.protocol_folder() / "vectors/records/verdict.finished--bundles.casino"
+    ).read_bytes()
+    assert judged(game).verdict == "finished"
+    rng = random.Random(1)
+    for data in (short_evidence, game):
+        for index in range(0, len(data), 1 if data is short_evidence else 7):
+            verdict = judged(changed(data, index, rng))
+            assert (verdict.verdict, verdict.seat, verdict.key) == ("corrupt", None, None), index
+
+
+@pytest.mark.usefixtures("each_entry_judged_once")
+def test_mending_the_checksum_afterwards_frames_nobody(short_evidence):
+    rng = random.Random(2)
+    for index in range(len(short_evidence) - 32):
+        verdict = judged(resealed(changed(short_evidence, index, rng)))
+        assert (verdict.verdict, verdict.seat) == ("corrupt", None), index
+
+
+def test_a_forfeit_is_told_once_and_names_the_winner():
+    sitting, told = Sitting.open(Rules()), []
+    verdict = judged(file_of(*sitting.record, *[resignation(sitting, 0)] * 2), told)
+    assert (verdict.verdict, verdict.winners, verdict.resigned) == ("finished", (1,), (0,))
+    assert [type(event) for event in told] == [Started, Left, GameEnded]
+    assert told[-1].forfeit
+
+
+def test_a_cheat_in_the_game_before_is_still_reported():
+    old, told = Sitting.open(Rules(), 3), []
+    wrong, new = old.keyholders[2].sign(old.referee, "commit", []), old.carried_on((2,), False)
+    verdict = judged(file_of(*old.record, wrong, *new.record), told)
+    assert (verdict.verdict, verdict.earlier_cheats) == ("unfinished", (("South", "entry.turn"),))
+    assert [type(event) for event in told] == [Started, Cheated, Started]
+    assert [(f.left, f.void_deal) for f in verdict.follows] == [(("South",), 1)]
+    assert not verdict.opening_unchecked
+    assert judged(file_of(*new.record)).opening_unchecked
+
+
+def test_a_file_of_many_games_is_not_read_again_for_each():
+    class Counting(io.BytesIO):
+        count = 0
+
+        def read(self, size):
+            self.count += size
+            return super().read(size)
+
+    sittings = [Sitting.open(Rules())]
+    for _ in range(40):
+        new = sittings[-1].carried_on((1,), True)
+        host, bot = new.referee.game.setup.seats
+        setup = replace(new.referee.game.setup, seats=(host, replace(bot, name="Bot")))
+        sittings.append(Sitting.at(new.keyholders, setup))
+    file = Counting(file_of(*(sitting.record[0] for sitting in sittings)))
+    assert len(audit_file(file).follows) == 40
+    assert file.count < 4 * len(file.getvalue())

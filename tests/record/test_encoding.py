@@ -1,0 +1,72 @@
+import tracemalloc
+
+import msgpack
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from casino_p2p.record.encoding import Malformed, decode, encode
+from casino_p2p.record.entry import Entry
+from casino_p2p.record.signing import SigningKey
+
+seeded = settings(max_examples=60, derandomize=True, database=None, deadline=None)
+leaves = st.integers(0, 2**64 - 1) | st.binary() | st.text("aé♠🂡\0")
+values = st.lists(leaves | st.lists(leaves, max_size=17), max_size=4)
+
+
+@seeded
+@given(values)
+def test_a_value_comes_back_only_from_the_whole_of_its_encoding(value):
+    data = encode(value)
+    assert decode(data) == value
+    for wrong in (data[:-1], data[: len(data) // 2], data + b"\0"):
+        with pytest.raises(Malformed):
+            decode(wrong)
+
+
+def test_no_two_short_strings_of_bytes_give_equal_values():
+    seen = []
+    for data in (
+        bytes([a, *rest]) for a in range(256) for rest in ([], *([b] for b in range(256)))
+    ):
+        try:
+            seen.append(repr(decode(data)))
+        except Malformed:
+            continue
+    # 256 numbers; no bytes; no text, or one ASCII character; [], and [x] for 128 numbers, "" or [].
+    assert len(set(seen)) == len(seen) == 256 + 1 + 129 + 131
+
+
+@pytest.mark.parametrize("value", [True, 1.0, {"b": 1, "a": 2}, None, -1, [[0, False]]])
+def test_what_encodes_back_to_itself_is_still_refused(value):
+    data = msgpack.packb(value)
+    assert msgpack.packb(msgpack.unpackb(data)) == data
+    with pytest.raises(Malformed):
+        decode(data)
+
+
+def test_arrays_that_claim_many_items_get_no_room():
+    data = b"\xdc\xea\x60" * 1000 + bytes(60_000)
+    tracemalloc.start()
+    with pytest.raises(Malformed):
+        decode(data)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 5_000_000
+
+
+def test_an_entry_is_known_by_its_body_and_not_by_its_signature():
+    entry = Entry.sign(SigningKey(bytes(32)), 1, b"p" * 32, 0, "commit", [b"c" * 32])
+    assert Entry.read(entry.body, bytes(64)).hash == entry.hash
+    assert Entry.read(entry.body[:-1] + b"d", entry.signature).hash != entry.hash
+
+
+def test_a_header_is_read_whatever_follows_it():
+    header = b"\x95" + encode([1, b"p" * 32, 0, "commit"])[1:]
+    entry = Entry.read(header + b"\xc1", bytes(64))
+    assert (entry.number, entry.seat, entry.kind) == (1, 0, "commit")
+    with pytest.raises(Malformed):
+        entry.payload()
+    for length in range(len(header)):
+        with pytest.raises(Malformed):
+            Entry.read(header[:length], bytes(64))

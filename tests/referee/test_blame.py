@@ -1,0 +1,101 @@
+"""A cheat is refused at its own entry, by its seat and rule, and the record proves it."""
+
+import io
+from dataclasses import replace
+from functools import cache
+
+import pytest
+
+from casino_p2p.conformance.cheats import CHEATERS
+from casino_p2p.conformance.sitting import Sitting
+from casino_p2p.history.audit import audit_file
+from casino_p2p.record.entry import Entry
+from casino_p2p.referee.faults import Cheat, LinkFault
+from casino_p2p.referee.standing import judge_rival
+from casino_p2p.rules import PRESETS, Rules
+from casino_p2p.store import record_file
+
+pytestmark = pytest.mark.usefixtures("each_entry_judged_once")
+
+
+def evidence(*entries):
+    return audit_file(io.BytesIO(b"".join(record_file.chunks(e.as_item() for e in entries))))
+
+
+@cache
+def at(kind):
+    """Three seats, before the first entry of this kind."""
+    kinds = ["commit", "shuffle", "shares", "move"]
+    if kind not in kinds[1:]:
+        return Sitting.open(Rules(), 3, "blame")
+    return at(kinds[kinds.index(kind) - 1]).until_owed(kind)
+
+
+def assert_caught(cheater, start, seat, rule):
+    sitting, entries = cheater.strike(start, seat)
+    if len(entries) == 2:
+        sitting = sitting.after(entries[0])
+        cheat = judge_rival(sitting.referee.game, *entries)
+    else:
+        with pytest.raises(Cheat) as caught:
+            sitting.referee.accept(entries[0])
+        cheat = caught.value
+    assert (cheat.seat, cheat.rule) == (seat, rule)
+    verdict = evidence(*sitting.record, entries[-1])
+    assert (verdict.verdict, verdict.seat, verdict.rule) == ("cheat", seat, rule)
+    assert verdict.key == sitting.keyholders[seat].key.public.hex()
+    assert verdict.head == sitting.referee.head.hex()
+
+
+@pytest.mark.parametrize(
+    ("name", "rule"),
+    {
+        "another-key-than-committed": "reveal.commit",
+        "a-copied-commit-and-key": "reveal.commit",
+        "a-copied-key-proof": "reveal.proof",
+        "a-duplicated-card": "shuffle.proof",
+        "a-swapped-card": "shuffle.proof",
+        "a-false-share": "shares.proof",
+        "a-card-it-was-not-dealt": "move.proof",
+        "a-card-played-twice": "move.spent",
+        "an-illegal-take": "take.groups",
+        "a-build-without-the-card": "build.hold",
+        "the-card-that-its-build-needs": "build.hold",
+        "a-move-out-of-turn": "entry.turn",
+        "two-moves": "entry.fork",
+    }.items(),
+)
+def test_the_middle_seat_of_three_is_caught(name, rule):
+    cheater = CHEATERS[name]
+    assert_caught(cheater, at(cheater.owing or "move"), 1, rule)
+
+
+@pytest.mark.parametrize("terms", [*PRESETS, "classic teams=on", "classic draw=on"])
+def test_a_build_without_the_card_is_caught_at_that_move(terms):
+    preset, *house = terms.split()
+    rules = PRESETS[preset].with_house(house)
+    cheater = CHEATERS["a-build-in-bundles" if preset == "bundles" else "a-build-without-the-card"]
+    rule = "bundles.build" if preset == "bundles" else "build.hold"
+    assert_caught(cheater, Sitting.open(rules, 4 if rules.teams else 2, terms), 1, rule)
+
+
+def test_a_forged_or_replayed_entry_blames_nobody():
+    sitting = at("move")
+    true = sitting.honest_entry()
+    thief = sitting.keyholders[(true.seat + 1) % 3].key
+    forged = Entry.sign(thief, true.number, true.previous, true.seat, "move", [])
+    setup = replace(sitting.referee.game.setup, nonce=bytes(32))
+    from_another_game = Sitting.at(sitting.keyholders, setup).honest_entry()
+    for entry in (forged, from_another_game, *sitting.record[1:]):
+        with pytest.raises(LinkFault):
+            sitting.referee.accept(entry)
+        verdict = evidence(*sitting.record, entry)
+        assert (verdict.verdict, verdict.seat) == ("corrupt", None)
+    with pytest.raises(LinkFault):
+        judge_rival(sitting.referee.game, true, forged)
+
+
+def test_accepting_an_entry_leaves_the_old_referee_as_it_was():
+    sitting = at("shares").after(at("shares").honest_entry())
+    before = repr(sitting.referee)
+    assert repr(sitting.after(sitting.honest_entry()).referee) != before == repr(sitting.referee)
