@@ -8,11 +8,13 @@ from casino_p2p.conformance.cheats import CHEATERS, Cheater
 from casino_p2p.conformance.live.hosting import Hosting
 from casino_p2p.conformance.live.joining import Joining
 from casino_p2p.conformance.live.script import NoChance, Scripts
-from casino_p2p.conformance.live.table import Link, Table, honestly
+from casino_p2p.conformance.live.table import Link, Table, Writer, honestly
 from casino_p2p.conformance.live.trial import Line
 from casino_p2p.history.audit import audit_file
 from casino_p2p.record.entry import Entry
 from casino_p2p.referee.keyholder import Keyholder
+from casino_p2p.referee.referee import Referee
+from casino_p2p.rules import Move
 
 MAX_DEALS = 40
 
@@ -32,8 +34,8 @@ async def _caught(table: Table, offence: Entry, rule: str) -> Line:
     return line
 
 
-async def _strike(cheaters: Sequence[Cheater], table: Table) -> None:
-    """All our seats wait for a chance, and make openings for each other."""
+async def _strike(cheaters: Sequence[Cheater], table: Table, write: Writer | None = None) -> None:
+    """Whichever of our seats gets the chance first takes it."""
     await table.sit_down()
     looked = 0
     while looked < len(table.referees):
@@ -49,19 +51,30 @@ async def _strike(cheaters: Sequence[Cheater], table: Table) -> None:
                 await _caught(table, offence, cheater.rule)
                 return
         if referee is table.referee and referee.owed and referee.deal.number <= MAX_DEALS:
-            await table.step(cheaters[0].write)
+            await table.step(write or cheaters[0].write)
     raise NoChance
 
 
 async def _at_our_table(cheater: Cheater, table: Hosting) -> None:
-    table.rules = cheater.rules
-    if cheater.copies or cheater.rule in _NEED_A_BUILD:
-        table.seats = 3
-    await _strike([cheater], table)
+    helped = cheater.rule in _NEED_ACES
+    table.rules, table.seats = cheater.rules, 3 if cheater.copies or helped else 2
+    await _strike([cheater], table, partial(_feeding_aces, cheater, table) if helped else None)
 
 
-#: The command would take a lone cheater's builds before it could misuse them.
-_NEED_A_BUILD = ("raise.one", "raise.multiple", "take.ace", "build.aces")
+def _feeding_aces(
+    cheater: Cheater, table: Table, me: Keyholder, referee: Referee, record: Sequence[Entry]
+) -> Entry:
+    """Seat 2 only trails, and lays an ace when seat 0, which is next, can build 1 on it."""
+    if referee.owed != (2, "move"):
+        return cheater.write(me, referee, record)
+    aces = sum(card.rank == 1 for card in table.ours[0].hand(referee).values())
+    ready = aces > 1 and (cheater.rule == "take.ace" or 14 in referee.position.must_hold(0))
+    card = max(me.hand(referee).values(), key=lambda card: (card.rank == 1) == ready)
+    return me.write(referee, Move("trail", card))
+
+
+#: These need a build of 1, for which one seat alone would wait dozens of deals.
+_NEED_ACES = ("take.ace", "build.aces")
 #: A host's rules may be any, and its game may have one deal.
 _UNDER_ANY_RULES = ("entry.", "reveal.", "shuffle.", "shares.", "move.", "play.", "pile.")
 _NEEDS_TWO_DEALS = "a-key-copied-from-the-last-deal"
