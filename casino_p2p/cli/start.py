@@ -1,5 +1,7 @@
 """Bare `casino`: choose what to do, then run that command."""
 
+import time
+
 import click
 
 from casino_p2p.cli import options
@@ -27,6 +29,17 @@ def _browse() -> list[tuple[str, str]]:
     return table_choices()
 
 
+def _unfinished() -> list[tuple[str, str]]:
+    from casino_p2p.cli.tables import resumable
+
+    about: dict[str, str] = {}
+    for game in resumable():
+        when = time.strftime("%d %b %H:%M", time.localtime(game.saved_at))
+        # Several seats of one game may be mine; `casino resume` takes the first that is free.
+        about.setdefault(game.id, f"{when}  {game.players()}")
+    return list(about.items())
+
+
 def _ask_in_lines() -> list[str]:
     for word, meaning in _MENU.items():
         click.echo(f"{word}: {meaning}")
@@ -42,17 +55,18 @@ def start(ctx: click.Context) -> None:
     if face != "full":
         return _run(ctx, _ask_in_lines())
 
-    from casino_p2p.cli.tables import resumable
     from casino_p2p.ui.full import choose_start
 
     name, rules, problem = options.chosen_name(None), options.chosen_rules(None, ()), None
     while True:
-        saved = [(game.id, game.players()) for game in resumable()]
+        saved = _unfinished()
         words = choose_start(look, saved, _browse, name, rules, problem)
         if words is None:
             return
         if words[-2:-1] == ["--name"]:
             name = words[-1]
+        if words[0] == "join":
+            click.echo("Reaching the table...")
         try:
             _run(ctx, words)
             problem = None

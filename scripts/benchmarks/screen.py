@@ -1,66 +1,64 @@
-"""Memory, idle CPU and the wait after a score sheet, of `casino play` on the full screen.
+"""Memory, idle CPU and the wait after a score sheet, of a seat on the full screen.
 
-The real command runs in a pseudo-terminal of 120 by 40 against three bots. The wait is from the
-key that leaves the sheet, read for a second, to the next deal's cards arriving at the terminal.
-Memory and CPU come from /proc, so this needs Linux.
+`casino host` runs in a pseudo-terminal of 120 by 40, with two bots of its own and a second process
+joined over loopback, so heartbeats count. A deal's last moves are shown at their usual pace. The
+wait is from the key that leaves the sheet, read for a second, to the next deal's cards arriving at
+the terminal. Memory and CPU come from /proc, so this needs Linux.
 """
 
 import os
+import re
 import select
 import statistics
 import subprocess
 import sys
-import tempfile
 import termios
 import time
-from dataclasses import dataclass
+from contextlib import ExitStack
 from pathlib import Path
 
-from nacl.bindings import crypto_scalarmult_ed25519_base_noclamp, crypto_scalarmult_ed25519_noclamp
+from benchmarks.figure import Figure, multiplication
 
-GOAL_MB, GOAL_IDLE_PERCENT, GOAL_MULTIPLICATIONS = 120, 1, 700
-TRAIL_A_CARD, SKIP = b"\x1b[Zr", b"x"
-
-
-@dataclass(frozen=True)
-class Measurement:
-    peak_mb: float
-    idle_percent: float
-    next_hand_ms: float
-    multiplication_us: float
-
-    @property
-    def multiplications(self) -> float:
-        return 1000 * self.next_hand_ms / self.multiplication_us
+CASINO = [sys.executable, "-m", "casino_p2p"]
+HOST = (
+    "host --ui full --bind 127.0.0.1 --port 0 --players 4 --bot normal --bot hard --think 0.05 "
+    "--house target=500"
+)
+# Shift-Tab shows a card's last move, which is to trail it. Any unused key skips a pause.
+TRAIL_A_CARD, SKIP = b"\x1b[Z\r", b"x"
 
 
 class Seat:
-    def __init__(self, home: str) -> None:
+    def __init__(self, environ: dict[str, str]) -> None:
         self.terminal, theirs = os.openpty()
         termios.tcsetwinsize(self.terminal, (40, 120))
-        command = [sys.executable, "-m", "casino_p2p", "play", "--ui", "full", "--seed", "1"]
         self.process = subprocess.Popen(
-            [*command, *["--bot", "normal"] * 3, "--house", "target=500"],
-            stdin=theirs,
-            stdout=theirs,
-            stderr=theirs,
-            env=os.environ | {"CASINO_HOME": home, "TERM": "xterm-256color", "LC_ALL": "C.UTF-8"},
+            [*CASINO, *HOST.split()], stdin=theirs, stdout=theirs, stderr=theirs, env=environ
         )
         os.close(theirs)
+        self._unread = b""
 
     def send(self, keys: bytes) -> None:
         os.write(self.terminal, keys)
 
-    def wait_for(self, *texts: bytes, nudge: bytes = b"") -> bytes:
-        seen, deadline = b"", time.monotonic() + 60
-        while not (found := [text for text in texts if text in seen]):
+    def wait_for(self, pattern: bytes, nudge: bytes = b"") -> bytes:
+        deadline = time.monotonic() + 60
+        while not (found := re.search(pattern, self._unread)):
             if time.monotonic() > deadline:
-                raise TimeoutError(f"The screen never showed any of {texts}.")
+                raise TimeoutError(f"The screen never showed {pattern!r}.")
             if select.select([self.terminal], [], [], 0.1)[0]:
-                seen += os.read(self.terminal, 65536)
+                self._unread += os.read(self.terminal, 65536)
             else:
                 self.send(nudge)
+        self._unread = self._unread[found.end() :]
         return found[0]
+
+    def play_a_deal(self) -> None:
+        for _ in range(12):
+            self.wait_for(rb"Your turn\.", nudge=SKIP)
+            self.send(TRAIL_A_CARD)
+            self.wait_for(rb"You trailed")
+        self.wait_for(rb"Next deal")
 
     def rest(self, seconds: float) -> None:
         end = time.monotonic() + seconds
@@ -78,55 +76,43 @@ class Seat:
         return int(status.partition("VmHWM:")[2].split()[0]) * 1024 / 1e6
 
 
-def multiplication_seconds() -> float:
-    scalar = bytes(range(1, 32)) + b"\x01"
-    point = crypto_scalarmult_ed25519_base_noclamp(scalar)
-    start = time.thread_time()
-    for _ in range(500):
-        crypto_scalarmult_ed25519_noclamp(scalar, point)
-    return (time.thread_time() - start) / 500
+def _end(process: subprocess.Popen[bytes]) -> None:
+    process.kill()
+    process.wait()
 
 
-def measure(deals: int = 5, idle_seconds: float = 10) -> Measurement:
-    waits, multiplications = [], []
-    with tempfile.TemporaryDirectory() as home:
-        seat = Seat(home)
-        try:
-            for deal in range(2, deals + 2):
-                while seat.wait_for(b"Next deal", b"Your turn.", nudge=SKIP) != b"Next deal":
-                    seat.send(TRAIL_A_CARD)
-                seat.rest(1)
-                start = time.perf_counter()
-                seat.send(b"\r")
-                # The log's line for a deal is drawn in the same frame as its cards.
-                seat.wait_for(b"Deal %d. " % deal)
-                waits.append(time.perf_counter() - start)
-                multiplications.append(multiplication_seconds())
-                seat.send(TRAIL_A_CARD)
-            seat.rest(4)
-            before = seat.cpu_seconds()
-            seat.rest(idle_seconds)
-            idle = 100 * (seat.cpu_seconds() - before) / idle_seconds
-            wait, unit = statistics.median(waits), statistics.median(multiplications)
-            return Measurement(seat.peak_mb(), idle, 1000 * wait, 1e6 * unit)
-        finally:
-            seat.process.kill()
-            seat.process.wait()
-            os.close(seat.terminal)
+def figures(deals: int = 5, idle_seconds: float = 15) -> list[Figure]:
+    with ExitStack() as stack:
+        seat = Seat(os.environ | {"TERM": "xterm-256color", "LC_ALL": "C.UTF-8"})
+        stack.callback(os.close, seat.terminal)
+        stack.callback(_end, seat.process)
+        address = seat.wait_for(rb"127\.0\.0\.1:\d+(?=\D)").decode()
+        join = [*CASINO, "join", address, "--auto", "easy", "--ui", "json"]
+        stack.callback(_end, subprocess.Popen(join, stdout=subprocess.DEVNULL))
 
-
-def main() -> int:
-    result = measure()
-    rows = (
-        ("Peak resident memory, MB", result.peak_mb, GOAL_MB),
-        ("CPU while waiting, % of a core", result.idle_percent, GOAL_IDLE_PERCENT),
-        ("Score sheet to next hand, multiplications", result.multiplications, GOAL_MULTIPLICATIONS),
-    )
-    for name, figure, goal in rows:
-        print(f"{name:<44}{figure:>8.2f}  goal {goal}: {'met' if figure < goal else 'MISSED'}")
-    print(f"({result.next_hand_ms:.1f} ms, and {result.multiplication_us:.0f} µs a multiplication)")
-    return 0 if all(figure < goal for _, figure, goal in rows) else 1
-
-
-if __name__ == "__main__":
-    raise SystemExit(main())
+        waits, units = [], []
+        for deal in range(2, deals + 2):
+            seat.play_a_deal()
+            seat.rest(1)
+            start = time.perf_counter()
+            seat.send(b"\r")
+            # The title bar is drawn in the same frame as the cards.
+            seat.wait_for(b"Deal %d" % deal)
+            waits.append(time.perf_counter() - start)
+            units.append(multiplication())
+        seat.wait_for(rb"Your turn\.", nudge=SKIP)
+        seat.rest(1)
+        before = seat.cpu_seconds()
+        seat.rest(idle_seconds)
+        idle = 100 * (seat.cpu_seconds() - before) / idle_seconds
+        wait, unit = statistics.median(waits), statistics.median(units)
+        return [
+            Figure("Full screen: peak resident memory, MB", seat.peak_mb(), 120),
+            Figure("Full screen: CPU while waiting, % of a core", idle, 1),
+            Figure(
+                "Score sheet to next hand, in multiplications",
+                wait / unit,
+                700,
+                f"median of {deals}: {1000 * wait:.0f} ms; longest {1000 * max(waits):.0f} ms",
+            ),
+        ]

@@ -39,7 +39,7 @@ class Board:
             region, column = region.split_vertical(-_LOG)
             draw_log(
                 self.canvas,
-                column.grow((0, 0, self.canvas.height - 1 - column.bottom, 0)),
+                column.grow((0, 0, self.canvas.height - column.bottom, 0)),
                 self.scene,
             )
         roomy = region.width >= 76 and region.height >= 18
@@ -139,7 +139,9 @@ class Board:
             picked = self.picker is not None and self.picker.card == card
             shown = Region(x, y - picked, *size)
             points = worth(card, scene.rules) if scene.rules else 0
-            draw_card(canvas, x, shown.y, size, card, "picked" if picked else "face", points)
+            stuck = self.picker is not None and card not in self.picker.playable
+            ground = "picked" if picked else "idle" if stuck else "face"
+            draw_card(canvas, x, shown.y, size, card, ground, points)
             if self.press_card:
                 target = Region(x, region.y, size.width, size.height + 1)
                 pointed = canvas.spot(card_spot(card), target, partial(self.press_card, card))

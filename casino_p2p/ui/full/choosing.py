@@ -16,7 +16,7 @@ from .guidance import guidance
 from .page import Page
 from .picker import Picker
 from .scene import Scene
-from .text import Button, Line, Text, spaced, tinted, width_of, wrap
+from .text import Button, Line, Text, clip, spaced, tinted, width_of, wrap
 
 _KINDS = {"t": "take", "b": "build", "r": "trail"}
 _MOVE = "Move:"
@@ -30,6 +30,8 @@ class Choosing(Page):
         self.picker: Picker | None = None
         #: An answer to the last thing done. It covers the guidance until the next.
         self.note: Line = ()
+        #: The latest chat line, while it is fresh.
+        self.heard = ""
         self._last_typed = ""
         #: The card that was picked when typing began.
         self._typed_over: Card | None = None
@@ -43,7 +45,7 @@ class Choosing(Page):
 
     def begin_turn(self, view: View) -> None:
         self.picker = Picker(view)
-        self.focus = card_spot(min(view.hand))
+        self.focus = card_spot(self.picker.playable[0])
         if self.editor and self.typing_a_move:
             self._preview(self.editor.text)
 
@@ -130,8 +132,8 @@ class Choosing(Page):
     def _suggest(self, step: int) -> None:
         picker = self.picker
         assert picker
-        pointed = [card for card in picker.view.hand if card_spot(card) == self.focus]
-        card = picker.card or (pointed[0] if pointed else min(picker.view.hand))
+        pointed = [card for card in picker.playable if card_spot(card) == self.focus]
+        card = (pointed or picker.playable)[0] if picker.card is None else picker.card
         self.note = ()
         if move := picker.suggest(card, step):
             self.focus = _button_name(move)
@@ -254,6 +256,9 @@ class Choosing(Page):
             keep_key(canvas, buttons.pop())
         canvas.centre(row, row.y, spaced(buttons))
         rows = min(rows, 2) if self.dialog else rows
+        if self.heard and rows < 2:
+            heard = Text(clip(self.heard, above.width), "chat")
+            canvas.centre(above, above.bottom + covered - 2, [heard])
         message = Region(above.x, above.bottom + covered - rows, above.width, rows)
         canvas.fill(message, "screen")
         canvas.flow(message, line, centred=True)

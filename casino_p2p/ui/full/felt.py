@@ -127,10 +127,11 @@ class Felt:
     def _fan_step(self, scale: _Scale) -> int:
         return 4 if self.canvas.palette.outlined or scale.card != SMALL else 3
 
-    def _owner(self, pile: Pile) -> str:
+    def _owner(self, pile: Pile, width: int = _PLAQUE - 2) -> str:
         assert pile.owner is not None
-        mine = pile.owner == self.scene.seat
-        return "yours" if mine else clip(self.scene.players[pile.owner].name, _PLAQUE - 2)
+        return (
+            "yours" if pile.owner == self.scene.seat else self.scene.short_name(pile.owner, width)
+        )
 
     def _raisable(self, pile: Pile) -> bool:
         return not pile.multiple and pile.value != self.position.rules.highest_value
@@ -142,7 +143,7 @@ class Felt:
             return ["Bundle", self._owner(pile), size][-height:]
         state = "raisable" if self._raisable(pile) else "fixed"
         if height < 3:
-            return [clip(f"{pile.value} {self._owner(pile)}", _PLAQUE - 2), state]
+            return [f"{pile.value} {self._owner(pile, _PLAQUE - 2 - len(str(pile.value)))}", state]
         return [f"Build {pile.value}", self._owner(pile), state]
 
     def _tag(self, pile: Pile) -> str:
@@ -217,7 +218,7 @@ def draw_latest(canvas: Canvas, region: Region, scene: Scene) -> None:
     if not scene.latest:
         return
     seat, move = scene.latest
-    who = "You" if seat == scene.seat else clip(scene.players[seat].name, 12)
+    who = "You" if seat == scene.seat else scene.short_name(seat, 12)
     verb = {"take": "played", "trail": "trailed", "build": f"built {move.value} with"}[move.kind]
     size = MEDIUM if region.height >= MEDIUM.height else CHIP
     step, link = size.width + 1, " and took " if move.kind == "take" else " on "

@@ -18,14 +18,20 @@ from .form import Dialog, draw_title, reading
 from .interlude import Interlude
 from .lobby import Lobby, join_lines
 from .pacer import PAUSE, Pacer
+from .page import Timer
 from .text import Button, Line, Text
 
 # The bell is for someone who has had time to look away.
 _BELL_AFTER = 6.0
+_CHAT_SECONDS = 20
+# Nobody is offered to go on without a player who is only thinking, until this long has passed.
+_PATIENCE = 30
 _LEAVING = "Leave the game?"
 
 
 class GamePage(Choosing):
+    home = "start"
+
     def __init__(self, ask: events.Ask, pause: float = PAUSE) -> None:
         super().__init__()
         self.ask, self.pause = ask, pause
@@ -35,6 +41,7 @@ class GamePage(Choosing):
         self.resigning = False
         self.ending: events.Ending | None = None
         self._active_at = time.monotonic()
+        self._chat_timer: Timer | None = None
 
     def tell(self, event: events.Event) -> None:
         self.scene.style = self.host.palette.card_style
@@ -71,11 +78,21 @@ class GamePage(Choosing):
                 self.interlude.open_sheet()
             case events.GameEnded() | events.Cheated() | events.Left(resigned=True):
                 self.interlude.open_sheet()
-            case events.Said() | events.Notice() | events.Offered() | events.Left():
+            case events.Said() if not event.past:
+                self._hear(scene.chat(event))
+            case events.Offered() | events.Left() if scene.stopped:
+                pass  # The sheet says it.
+            case events.Notice() | events.Offered() | events.Left():
                 if not event.past and scene.log and scene.log[-1] is not newest:
                     self.note = scene.log[-1]
             case events.Moved() | events.Waiting() | events.LinkChanged() if not self.dialog:
                 self.note = ()
+
+    def _hear(self, line: str) -> None:
+        if self._chat_timer:
+            self._chat_timer.cancel()
+        self.heard = line
+        self._chat_timer = self.host.later(_CHAT_SECONDS, partial(setattr, self, "heard", ""))
 
     def play(self, move: Move) -> None:
         self.picker = None
@@ -112,12 +129,14 @@ class GamePage(Choosing):
             self.draw_controls(canvas, Region(1, canvas.height - 3 + below, width - 2, 3), [])
             return
         draw_title(canvas, progress(scene), self._keys())
-        air = canvas.height >= 30 and not self.dialog
-        body = Region(0, 1, width, canvas.height - 5 - air)
-        table = self.board(canvas).draw(body)
-        controls = Region(1, body.bottom, (width if self.dialog else table.width) - 2, 3)
-        self.draw_controls(canvas, controls, self._buttons(), self._status())
-        last = Region(0, canvas.height - 1, table.width, 1)
+        if not self.dialog:
+            air = canvas.height >= 30
+            body = Region(0, 1, width, canvas.height - 5 - air)
+            width, top = self.board(canvas).draw(body).width, body.bottom
+        else:
+            top = canvas.height - 4
+        self.draw_controls(canvas, Region(1, top, width - 2, 3), self._buttons(), self._status())
+        last = Region(0, canvas.height - 1, width, 1)
         canvas.centre(last, last.y, fairness(scene, last.width))
 
     def guidance(self) -> Line:
@@ -135,7 +154,7 @@ class GamePage(Choosing):
         scene = self.scene
         keys = [("Score", self._score, "S")] if scene.started else []
         keys += [("Log", self._log, "L")]
-        if scene.seat is not None and not self.ending:
+        if scene.started and scene.seat is not None and not (self.ending or scene.alone):
             keys += [("Chat", self._chat, "C")]
         keys += [("Quit", self._quit, "Q"), ("Help", self._help, "?")]
         return [Button(*key, aside=True) for key in keys]
@@ -146,7 +165,10 @@ class GamePage(Choosing):
         buttons = self.move_buttons()
         if self.picker and self.scene.hints:
             buttons.append(Button("Hint", self._hint, "H", aside=True))
-        if self.interlude.can_go_on:
+        scene = self.scene
+        thinking = scene.waiting and scene.waiting.seconds < _PATIENCE
+        in_doubt = scene.left or scene.unreachable or scene.offers
+        if self.interlude.can_go_on and (in_doubt or not thinking):
             go_on = self.interlude.offer_to_go_on
             buttons.append(Button("Go on without them", go_on, "G", aside=True))
         return buttons
@@ -160,7 +182,7 @@ class GamePage(Choosing):
         line: list[Text] = []
         if scene.waiting:
             name, wait = scene.players[scene.waiting.seat].name, scene.waiting.seconds
-            why = "" if scene.waiting.reachable else ", who cannot be reached"
+            why = "" if scene.waiting.reachable else ", who is offline"
             line.append(Text(f"Waiting for {name}{why}: {sheets.duration(wait)}.", "accent"))
         elif scene.turn is not None and scene.turn != scene.seat:
             line.append(Text(f"{scene.players[scene.turn].name}'s turn.", "quiet"))

@@ -43,8 +43,6 @@ class Lobby(Form):
         if not lobby:
             canvas.centre(region, int(region.center[1]), [Text("Reaching the table…", "quiet")])
             return
-        if self.page.focus is None and lobby.seat == 0:
-            self.page.focus = canvas.focus = "start"
         self.focus = self.page.focus
         width = min(region.width - 3, 90)
         lines = [*self._invitation(), [], *self._seats(lobby), []]
@@ -71,7 +69,7 @@ class Lobby(Form):
         lines: list[Line] = [[label("Invite"), "Friends start casino and choose Join, or type:"]]
         for command, kind in join_lines(listening)[:_MOST_ADDRESSES]:
             lines.append([label(""), Text(command, "strong"), Text(f"  {kind}", "quiet")])
-        aside = "Allow it if your firewall asks. Hold Shift to select the line."
+        aside = "Hold Shift to select the line. If your firewall asks, allow it."
         return [*lines, [label(""), Text(aside, "quiet")]]
 
     def _seats(self, lobby: events.Lobby) -> list[Line]:

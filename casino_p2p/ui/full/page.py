@@ -34,6 +34,8 @@ class Host(Protocol):
 
 class Page:
     host: Host
+    #: Where the cursor goes when its spot has gone, if not to the first.
+    home = ""
 
     def __init__(self) -> None:
         self.focus: str | None = None
@@ -91,11 +93,11 @@ class Page:
             self.top.draw(canvas)
 
     def settle(self, canvas: Canvas) -> bool:
-        """Put a cursor that has lost its spot on the first one. Returns whether it moved."""
+        """Put a cursor that has lost its spot on another. Returns whether it moved."""
         names = [spot.name for spot in canvas.spots if not spot.aside]
         if not names or self.top.focus in names:
             return False
-        self.top.focus = names[0]
+        self.top.focus = self.top.home if self.top.home in names else names[0]
         return True
 
     def press(self, key: str, canvas: Canvas) -> None:

@@ -17,6 +17,8 @@ class Picker:
         self.piles: set[Pile] = set()
         self.reach: dict[Pile, set[str]] = {}
         self._suggested: Move | None = None
+        #: The cards that have a move. One that a build needs, or that may not trail, can have none.
+        self.playable = [card for card in sorted(view.hand) if next(view.legal_moves(card), None)]
 
     @property
     def bundles(self) -> bool:

@@ -8,7 +8,7 @@ from casino_p2p.ui.wording import counted
 
 from .canvas import Canvas
 from .scene import Scene
-from .text import Line, Piece, Text, clip, spaced, width_of
+from .text import Line, Piece, Text, spaced, width_of
 
 _DOT = Text(" · ", "quiet")
 
@@ -34,8 +34,11 @@ class Plate:
         self.canvas.centre(region, region.y + 1, _joined(second, [_DOT]))
 
     def draw_line(self, region: Region) -> None:
-        name = self._name(12)
-        parts = [[*name, " " * max(9 - width_of(name), 1), *self._hand(backs=False)], self._score()]
+        name = self._name(15)
+        parts = [
+            [*name, " " * max(11 - width_of(name), 1), *self._hand(backs=False)],
+            self._score(),
+        ]
         parts += [self._roles(), _joined(self._captured(), [", "]), self._machine()]
         while width_of(line := _joined(parts, [_DOT])) > region.width:
             parts.pop()
@@ -43,10 +46,9 @@ class Plate:
 
     def _name(self, width: int) -> Line:
         scene = self.scene
-        name = scene.players[self.seat].name
+        name = scene.short_name(self.seat, width - 3)
         if self.seat == scene.seat and name != "You":
-            name = f"{clip(name, width - 9)} (you)"
-        name = clip(name, width - 3)
+            name = f"{scene.short_name(self.seat, width - 9)} (you)"
         return (
             [Text(f"▸\xa0{name}\xa0".replace(" ", "\xa0"), "turn")]
             if scene.turn == self.seat

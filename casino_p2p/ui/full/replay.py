@@ -74,11 +74,13 @@ class ReplayPage(Page):
         keys = [Button("Score", score, "S", aside=True)]
         keys.append(Button("Quit", self.host.close, "Q", aside=True))
         draw_title(canvas, [Text("Replay · ", "quiet"), *progress(scene)], keys)
-        table = Board(canvas, scene).draw(Region(0, 1, width, height - 5))
+        table = Region(0, 1, width, height - 5)
         event = self.replay.steps[self.at].event
         if isinstance(event, events.DealEnded) and (rules := scene.rules):
             sheet = partial(sheets.score_sheet, scene, rules, event.result)
             Dialog(f"Deal {event.result.deal}", sheet, list, self.host.close).draw(canvas)
+        elif not self.dialog:
+            table = Board(canvas, scene).draw(table)
         caption: Line = scene.log[-1] if scene.log else ()
         canvas.flow(Region(1, height - 3, table.width - 2, 2), caption, centred=True)
         buttons = [

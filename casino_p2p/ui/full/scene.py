@@ -3,14 +3,24 @@
 from collections import deque
 from dataclasses import dataclass, field, replace
 
+from rich.cells import cell_len
+
 from casino_p2p import events
-from casino_p2p.rules import Card, Dealing, DealResult, Move, Over, Position, Turn
+from casino_p2p.rules import Card, Dealing, DealResult, Move, Over, Pile, Position, Turn
 from casino_p2p.ui.known import Known
 from casino_p2p.ui.wording import Wording, listed
 
-from .text import Line, Text, tinted
+from .text import Line, Text, clip, tinted
 
 _LOG_LINES = 600
+
+
+class _Wording(Wording):
+    def pile(self, pile: Pile) -> str:
+        """The felt shows what a build is, so a sentence needs no notation for it."""
+        if pile.owner is None or pile.value is None:
+            return super().pile(pile)
+        return f"{self.whose(pile.owner)} build of {pile.value} ({self.cards(pile.cards)})"
 
 
 @dataclass
@@ -39,7 +49,7 @@ class Scene(Known):
 
     @property
     def words(self) -> Wording:
-        return Wording(self.style, [player.name for player in self.players], self.seat)
+        return _Wording(self.style, [player.name for player in self.players], self.seat)
 
     @property
     def turn(self) -> int | None:
@@ -57,6 +67,25 @@ class Scene(Known):
         seats.update(each.seat for each in (self.cheated, self.waiting) if each)
         seats.update(seat for offer in self.offers.values() for seat in offer.without)
         return sorted(seats - {self.seat})
+
+    @property
+    def alone(self) -> bool:
+        """There is nobody to talk to."""
+        return not self.listening and len({player.machine for player in self.players}) == 1
+
+    def short_name(self, seat: int, width: int) -> str:
+        """A name in `width` cells. Where names begin alike, the end is kept as well."""
+        names = [
+            each.name.replace(" bot", "") if each.bot and cell_len(each.name) > width else each.name
+            for each in self.players
+        ]
+        name = names[seat]
+        if [clip(each, width) for each in names].count(clip(name, width)) == 1:
+            return clip(name, width)
+        return clip(name, width - cell_len(name[-2:])) + name[-2:] * (cell_len(name) > width)
+
+    def chat(self, said: events.Said) -> str:
+        return f"{self._speaker(said.seat)}: {said.text}"
 
     def write(self, sentence: str, ink: str = "") -> None:
         self.log.append(tinted(sentence, self.style, ink))
@@ -100,7 +129,7 @@ class Scene(Known):
             case events.Waiting():
                 self.waiting = event
             case events.Said():
-                self.log.append([Text(f"{self._speaker(event.seat)}: {event.text}", "chat")])
+                self.log.append([Text(self.chat(event), "chat")])
             case events.Notice():
                 self.log.append([event.text])
             case events.LinkChanged() | events.Left() | events.Cheated() | events.Offered():
@@ -163,12 +192,14 @@ class Scene(Known):
                 if seat in self.unreachable or self.left.get(seat) is False:
                     sentence, ink = f"{self._speaker(seat)} is back.", "good"
                 self.unreachable.discard(seat)
+                if self.waiting and self.waiting.seat == seat:
+                    self.waiting = None
                 if self.left.get(seat) is False:
                     del self.left[seat]
             case events.LinkChanged(seat=seat):
                 self.unreachable.add(seat)
                 if seat not in self.left and not self.ended:
-                    sentence = f"The link to {self._speaker(seat)} is down. Trying again."
+                    sentence = f"{self._speaker(seat)} is offline. Trying to reach them."
             case events.Left(seat=seat):
                 self.left[seat] = event.resigned
                 self.offers.pop(seat, None)

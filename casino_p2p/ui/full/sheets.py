@@ -62,6 +62,12 @@ class _Grid:
         self.sides = scene.words.sides(rules)
         self.label = 18 if width > 55 else 13
         self.column = min((width - self.label) // len(self.sides), 22)
+        each = (self.column - 2) // 2 if rules.teams else self.column - 1
+        names = [
+            "You" if seat == scene.seat else scene.short_name(seat, each)
+            for seat in range(len(scene.players))
+        ]
+        self.names = [f"{names[n]}+{names[n + 2]}" for n in (0, 1)] if rules.teams else names
 
     def row(self, label: str, cells: Sequence[Line], ink: str = "") -> Line:
         line = tinted(pad(restyle(label, self.style), self.label), self.style, ink)
@@ -72,10 +78,7 @@ class _Grid:
         return line
 
     def heading(self) -> Line:
-        names = [
-            name[0].upper() + name[1:] if name[:3] == "you" else name for _, name in self.sides
-        ]
-        return self.row("", [[Text(clip(name, self.column - 1), "strong")] for name in names])
+        return self.row("", [[Text(name, "strong")] for name in self.names])
 
     def figures(self, label: str, figures: Sequence[int], ink: str = "") -> Line:
         return self.row(label, [[Text(str(figure), ink)] for figure in figures], ink)
@@ -183,7 +186,7 @@ def account(scene: Scene) -> list[Line]:
                 [f"{names[seat]} has left{'' if scene.stopped else ', and may come back'}."]
             )
         elif seat in scene.unreachable:
-            lines.append([f"{names[seat]} cannot be reached."])
+            lines.append([f"{names[seat]} is offline."])
         elif scene.waiting and scene.waiting.seat == seat:
             lines.append([f"We have waited {duration(scene.waiting.seconds)} for {names[seat]}."])
     open_deal = len(scene.results) + 1

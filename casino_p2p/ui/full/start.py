@@ -30,6 +30,8 @@ _HOST_CHOICES = {
 
 
 class StartPage(Form):
+    home = "go"
+
     def __init__(
         self,
         saved: Listing,
@@ -86,8 +88,8 @@ class StartPage(Form):
             return True
         return super().key(key)
 
-    def _go(self, lines: Callable[[], list[Line]], focus: str | None = None) -> None:
-        self._lines, self.focus, self.problem, self.offset = lines, focus, None, 0
+    def _go(self, lines: Callable[[], list[Line]]) -> None:
+        self._lines, self.focus, self.problem, self.offset = lines, None, None, 0
 
     def _back(self) -> None:
         self._go(self._menu)
@@ -98,8 +100,8 @@ class StartPage(Form):
 
     def _menu(self) -> list[Line]:
         items: list[tuple[str, str, Callable[[], object], str]] = [
-            ("P", "Play", partial(self._go, self._play, "go"), "against the computer"),
-            ("H", "Host", partial(self._go, self._host, "go"), "a table for friends"),
+            ("P", "Play", partial(self._go, self._play), "against the computer"),
+            ("H", "Host", partial(self._go, self._host), "a table for friends"),
             ("J", "Join", self._open_join, "a friend's table"),
             ("R", "Resume", partial(self._go, self._resume), "an unfinished game"),
             ("L", "Learn", partial(self._run, "tutorial"), "new to Casino? Start here"),
@@ -219,7 +221,10 @@ class StartPage(Form):
 
     def _resume(self) -> list[Line]:
         games: list[Line] = [
-            [Button(about, partial(self._run, "resume", game), name=game)]
-            for game, about in self.saved
+            [
+                label("" if n else "Resume"),
+                Button(about, partial(self._run, "resume", game), name=game),
+            ]
+            for n, (game, about) in enumerate(self.saved)
         ]
         return games or [["You have no unfinished games. Esc goes back."]]

@@ -19,21 +19,34 @@ _BORROWED = ("SIGTSTP", "SIGCONT", "SIGWINCH")
 
 
 def show(page: Page, look: Look) -> None:
-    """Run a page until it closes."""
-    occupy(page, look, lambda app: app.run_async())
+    """Run a page until it closes. A signal to end takes effect once the terminal is restored."""
+    caught: list[int] = []
+    occupy(page, look, lambda app: app.run_async(), caught.append)
+    for number in caught:
+        signal.raise_signal(number)
 
 
-def occupy(page: Page, look: Look, main: Callable[[CasinoApp], Awaitable[T]]) -> T:
+def occupy(
+    page: Page,
+    look: Look,
+    main: Callable[[CasinoApp], Awaitable[T]],
+    signalled: Callable[[int], object] = lambda number: None,
+) -> T:
     """Run `main`, which runs the application. A signal to end only closes the application."""
 
     async def guarded() -> T:
         app = CasinoApp(page, look)
         loop = asyncio.get_running_loop()
+
+        def end(number: int) -> None:
+            signalled(number)
+            app.close()
+
         for number in _signals(_ENDING):
             try:
-                loop.add_signal_handler(number, app.close)
+                loop.add_signal_handler(number, end, number)
             except NotImplementedError:
-                signal.signal(number, lambda *_: loop.call_soon_threadsafe(app.close))
+                signal.signal(number, lambda which, _: loop.call_soon_threadsafe(end, which))
         result = await main(app)
         if app.failure:
             raise app.failure

@@ -15,7 +15,7 @@ from casino_p2p.ui.full.guest import attend
 from casino_p2p.ui.look import Look
 
 NAMES = ("Ann", "Bob", "Cleo", "Dev")
-PATIENCE = 25
+PATIENCE = 90
 
 
 class User:

@@ -25,6 +25,9 @@ TABLE = "[6: 4H 2C] 5S 4D 9C KD"
         (["2", "enter", "b"], "build 9 4S 5S"),
         (["4", "enter"], "trail QS"),
         (["3", "r"], "trail 9H"),
+        (["3", "t", "enter", "enter"], "take 9H 4D 5S 9C"),
+        (["3", "t", "escape", "r"], "trail 9H"),
+        ([*"take 9h 9d", "enter", ":", "up", "backspace", "c", "enter"], "take 9H 9C"),
         (["3", "shift+tab", "enter"], "trail 9H"),
         (["3", "enter", "escape", "1", "r"], "trail 3C"),
         ([*"t 9 5+4d", "enter"], "take 9H 4D 5S"),
@@ -78,6 +81,29 @@ def test_an_illegal_try_says_why(clicks, reason):
     at_table(script)
 
 
+def test_the_guidance_says_what_enter_will_do_and_what_it_scores():
+    async def script(user):
+        await user.tell(*turn("10C KH", "10D AH 9S"))
+        assert user.sees("New to Casino?") and user.sees("2pt 1pt")
+        await user.press("2")
+        assert user.sees("Nothing to take or build. Press Enter to trail K♥ onto the table.")
+        await user.press("1", "tab")
+        assert user.sees("Press Enter to take A♥, 9♠ and 10♦ with 10♣, for 3 points.")
+
+    at_table(script)
+
+
+def test_a_card_with_no_move_says_why_and_tab_passes_it_by():
+    async def script(user):
+        await user.tell(*turn("3C 8H", "[8 mine: 6S 2D]", "standard"))
+        await user.press("1")
+        assert user.sees("3♣ can neither take nor build here.") and user.sees("owner-trails")
+        await user.press("escape", "tab", "enter")
+        assert played(user) == ["take 8H 6S 2D"]
+
+    at_table(script)
+
+
 def test_two_values_of_build_are_never_guessed_between():
     async def script(user):
         await user.tell(*turn("2S 2H 4C", "2D", "standard"))
@@ -93,7 +119,7 @@ def test_a_bundle_shows_its_top_and_size_and_is_stolen_with_all_that_matches():
     async def script(user):
         await user.tell(*turn("7S KH", "7D 3C [bundle: 7C]", "bundles"))
         position = user.page.scene.position
-        assert user.sees(f"Bundle of {len(position.captured[1])} under 7♣")
+        assert user.sees(f"Bundle of {len(position.captured[1])}") and user.sees("7♣")
         await user.press("1", "enter")
         assert played(user) == ["take 7S 7D 7C"]
 

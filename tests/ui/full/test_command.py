@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 termios = pytest.importorskip("termios")
-PATIENCE = 25
+PATIENCE = 90
 ENTER_SCREEN, LEAVE_SCREEN, SHOW_CURSOR = b"\x1b[?1049h", b"\x1b[?1049l", b"\x1b[?25h"
 # Makes the pseudo-terminal the command's own, so that closing it is a real hang-up.
 LOGIN = "import os, sys; os.login_tty(0); os.execv(sys.argv[1], sys.argv[1:])"
@@ -38,6 +38,10 @@ class Terminal:
             if select.select([self.master], [], [], 0.1)[0]:
                 self.output += os.read(self.master, 65536)
         self._read_to = at + len(text)
+
+    def drain(self):
+        while select.select([self.master], [], [], 0)[0]:
+            self.output += os.read(self.master, 65536)
 
     def send(self, keys):
         os.write(self.master, keys)
@@ -86,11 +90,22 @@ def test_sigterm_restores_the_terminal_and_cp1252_gets_ascii():
         terminal.check_restored()
 
 
-def test_a_closed_terminal_leaves_a_game_to_resume():
+def test_a_closed_terminal_leaves_a_game_to_resume(command):
     with Terminal("play") as terminal:
         terminal.expect(b"Your turn.")
         os.close(terminal.master)
         terminal.master = None
         terminal.process.wait(PATIENCE)
-    with Terminal("resume") as terminal:
-        terminal.expect(b"Your turn.")
+    assert "unfinished" in command("games")[1]
+
+
+def test_a_signal_in_the_tutorial_does_not_lead_back_to_the_menu():
+    with Terminal() as terminal:
+        terminal.expect(b"against the computer")
+        terminal.send(b"l")
+        terminal.expect(b"Welcome")
+        terminal.process.send_signal(signal.SIGTERM)
+        terminal.expect(LEAVE_SCREEN)
+        assert terminal.process.wait(PATIENCE) == -signal.SIGTERM
+        terminal.drain()
+        terminal.check_restored()

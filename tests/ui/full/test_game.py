@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from casino_p2p import events
-from casino_p2p.rules import Rules
+from casino_p2p.rules import Rules, View
 from casino_p2p.ui.full import game as game_module
 from casino_p2p.ui.look import Look
 from tests.ui.full.harness import at_table, game, players, started, turn
@@ -22,7 +22,7 @@ def test_the_score_sheet_holds_the_next_deal_until_it_is_read():
     async def script(user):
         await user.tell(*told, events.Shuffled(2, 1))
         assert user.sees("Big Casino 10♦")
-        assert user.sees("Score, of 21 {} {}".format(*result.scores))
+        assert user.sees("Score {} {}".format(*result.scores)) and user.sees("First to 21")
         assert user.sees("Next deck shuffled by Bob · 48 moves, all checked")
         await user.press("enter")
         assert user.sees("Deal 2")
@@ -90,7 +90,7 @@ def test_waiting_for_a_seat_and_going_on_without_it():
         await user.tell(*game(Rules(), 3)[:2])
         assert not user.sees("Go on")
         await user.tell(events.LinkChanged(1, False), events.Waiting(1, 40, False))
-        assert user.sees("Waiting for Bob, who cannot be reached: 40 s.") and user.sees("link down")
+        assert user.sees("Waiting for Bob, who is offline: 40 s.")
         await user.press("g")
         assert user.sees("Going on voids deal 1")
         await user.press("w", "b")
@@ -100,6 +100,63 @@ def test_waiting_for_a_seat_and_going_on_without_it():
         assert user.sees("Going on without Bob; the old deal 1 is void.")
 
     at_table(script, STAYS)
+
+
+def test_a_seat_that_is_back_is_no_longer_called_offline():
+    async def script(user):
+        await user.tell(*game(Rules(), 2, seat=0)[:2])
+        await user.tell(events.LinkChanged(1, False), events.Waiting(1, 40, False))
+        await user.tell(events.LinkChanged(1, True))
+        assert user.sees("Bob is back.") and user.sees("Bob's turn.") and not user.sees("Go on")
+
+    at_table(script, STAYS)
+
+
+@pytest.mark.parametrize(("seconds", "offered"), [(10, False), (30, True)])
+def test_a_player_who_is_only_thinking_is_given_time(seconds, offered):
+    async def script(user):
+        await user.tell(*game(Rules(), 3)[:2], events.Waiting(1, seconds, True))
+        assert user.sees(f"Waiting for Bob: {seconds} s.") and user.sees("Go on") == offered
+
+    at_table(script, STAYS)
+
+
+def test_a_move_typed_out_of_turn_waits_and_is_never_sent_as_chat():
+    async def script(user):
+        *before, my_turn = turn("9C 3H", "5S 4D")
+        await user.tell(*before)
+        await user.type("take 9c 5s 4d")
+        assert user.asked == [] and user.sees("It is not your turn yet")
+        await user.tell(my_turn)
+        assert user.asked == [] and user.sees("picked")
+        await user.press("enter")
+        assert [str(command.move) for command in user.asked] == ["take 9C 4D 5S"]
+
+    at_table(script)
+
+
+def test_enter_that_skips_a_pause_picks_no_card():
+    told = game(Rules(), 2)[:3]
+    view = View(told[-1].position, 0, told[-1].hand)
+
+    async def script(user):
+        await user.tell(*told, events.MyTurn(view))
+        assert not user.sees("Your turn.")
+        await user.press("enter")
+        assert user.sees("Your turn. Pick a card")
+
+    at_table(script, pause=1000)
+
+
+def test_chat_outlasts_the_next_move():
+    told = game(Rules(), 2)
+
+    async def script(user):
+        await user.tell(*told[:2], events.Said(1, "good luck"), told[2])
+        assert user.sees("Bob: good luck")
+
+    # At this size there is no log.
+    at_table(script, size=(70, 20))
 
 
 def test_a_cheat_gets_a_plain_account_and_the_path():
@@ -180,6 +237,18 @@ def test_the_host_runs_the_lobby():
             events.SetRules(Rules(sweeps=True)),
             events.Start(),
         ]
+
+    at_table(script)
+
+
+def test_after_a_removal_the_cursor_is_not_on_the_next_player():
+    async def script(user):
+        await user.tell(events.Lobby(0, players(3), Rules(), None, False, False))
+        await user.click("Play for most cards")
+        await user.click("Remove")
+        await user.tell(events.Lobby(0, players(2), Rules(), None, False, False))
+        assert user.sees("▸S Start the game")
+        assert user.asked == [events.SetRules(Rules(majority="most")), events.Remove(2)]
 
     at_table(script)
 

@@ -36,36 +36,32 @@ def test_a_whole_game_by_keys_and_then_a_rematch():
     async def script(user):
         turns = 0
         while await my_turn(user):
-            await user.press("1", "tab", "enter")
-            if user.page.picker and user.page.picker.card is not None:
-                await user.press("2", "tab", "enter")
+            await user.press("tab", "enter")
             turns += 1
-        assert turns == 24 and user.sees("Shuffled by you, ") and user.sees("48 moves, all checked")
-        assert user.sees("Score, of 1 {} {}".format(*user.page.scene.position.scores))
+        deals = len(user.page.scene.results)
+        assert deals > 1 and turns == 24 * deals and user.sees("Game over")
+        assert user.sees(f"Shuffled by you and Easy bot · {48 * deals} moves, all checked")
+        assert user.sees("Score {} {}".format(*user.page.scene.position.scores))
         number = user.page.scene.number
         await user.press("r")
         await user.until_seen("Your turn.")
         assert user.page.scene.number != number
         await user.press("q", "r")
 
-    ending = sit(script, Rules(target=1))
+    ending = sit(script, Rules(target=12))
     assert ending.outcome == "finished" and "Ann resigned" in ending.message
 
 
-import os
-SEED=int(os.environ["S"])
 def kind_of(move):
     built = any(pile.value for pile in move.piles)
     return {"build": "raise", "take": "take a build"}[move.kind] if built else move.kind
 
 
 def test_each_kind_of_move_by_mouse():
-    n=[]
     wanted = ["raise", "take a build", "build", "take", "trail"]
 
     async def script(user):
         while wanted and await my_turn(user):
-            n.append(1)
             moves = list(user.page.picker.view.legal_moves())
             order = [*wanted, "build", "take", "trail", "raise", "take a build"]
             move = min(moves, key=lambda move: order.index(kind_of(move)))
@@ -80,8 +76,11 @@ def test_each_kind_of_move_by_mouse():
         await user.click("Quit")
         await user.click("Adjourn")
 
-    ending = sit(script, Rules(raise_own=True, royal=True, draw=True, target=500), seed=SEED)
-    print("N",n);assert wanted == []
+    ending = sit(
+        script,
+        Rules(raise_own=True, royal=True, draw=True, target=500),
+    )
+    assert wanted == []
     assert ending.outcome == "unfinished" and "casino resume" in ending.message
 
 

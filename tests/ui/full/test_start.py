@@ -1,5 +1,7 @@
 import pytest
 
+from casino_p2p.rules import PRESETS
+from casino_p2p.ui.full import start as start_module
 from casino_p2p.ui.full.start import StartPage
 from tests.ui.full.harness import use
 
@@ -7,15 +9,18 @@ SAVED = [("ab12", "Ann 12, Bob 9"), ("cd34", "Ann 3, [b]Cleo 7")]
 ANN = ["--name", "Ann"]
 
 
-def start(tables=(), problem=None):
-    return StartPage(SAVED, lambda: list(tables), "Ann", problem)
+def start(tables=(), problem=None, rules=PRESETS["classic"]):
+    return StartPage(SAVED, lambda: list(tables), "Ann", rules, problem)
 
 
 @pytest.mark.parametrize(
     ("keys", "command"),
     [
         (["enter", "enter"], ["play", "--bot", "normal", "--rules", "classic", *ANN]),
-        (["down", "enter", "up", "right", "enter", "down", "enter"], ["host", "--private", *ANN]),
+        (
+            ["down", "enter", "up", "up", "up", "right", "enter", *["down"] * 3, "enter"],
+            ["host", "--private", *ANN],
+        ),
         (["n", "ctrl+u", *"Quin", "enter", "h", "enter"], ["host", "--name", "Quin"]),
         ([*"ja 10.0.0.5:99 ", "enter"], ["join", "10.0.0.5:99", *ANN]),
         (
@@ -32,6 +37,35 @@ def test_keys_choose_a_command_line(keys, command):
     page = start()
     use(page, lambda user: user.press(*keys))
     assert page.command == command
+
+
+def test_the_favourite_rules_are_offered_first():
+    page = start(rules=PRESETS["royal"].with_house(["sweeps=on"]))
+    use(page, lambda user: user.press("enter", "enter"))
+    assert page.command[3:7] == ["--rules", "royal", "--house", "sweeps=on"]
+
+
+def test_the_host_can_allow_hints_and_watchers():
+    async def script(user):
+        for text in ("Host", "allowed", "welcome", "Open the table"):
+            await user.click(text)
+
+    page = start()
+    use(page, script)
+    assert page.command == ["host", "--hints", "--watchers", *ANN]
+
+
+def test_a_table_that_opens_later_turns_up_by_itself(monkeypatch):
+    monkeypatch.setattr(start_module, "_LOOK_AGAIN", 0.01)
+    tables = []
+
+    async def script(user):
+        await user.press("j")
+        await user.until_seen("None yet.")
+        tables.append(("10.0.0.5:21052", "Bob's table"))
+        await user.until_seen("Bob's table")
+
+    use(start(tables), script)
 
 
 def test_teams_bring_three_bots():

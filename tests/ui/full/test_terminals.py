@@ -1,5 +1,7 @@
 """Sizes, colours and encodings, and other people's text."""
 
+from dataclasses import replace
+
 import pytest
 from rich.cells import cell_len
 from rich.color import ColorType
@@ -44,9 +46,29 @@ def test_four_seats_and_a_crowded_table_are_all_in_view(size):
         hand = ("7♣", "9♦", "10♠", "K♥")
         for text in (*(card.text("symbols") for card in TWENTY), *hand, "Bob", "Cleo", "Dev"):
             assert user.sees(text), user.screen
-        assert user.sees("dealer") and user.sees("yours")
+        assert user.sees("dealer") and user.sees("yours") and user.sees("fixed")
 
     at_table(script, size=size)
+
+
+@pytest.mark.parametrize(
+    ("names", "bot", "owner"),
+    [
+        (("Ann", "Normal bot 2", "Normal bot"), True, "Normal 2"),
+        (("Ann", "Alexandra B", "Alexandra K"), False, "Alexa… B"),
+        (("Ann", "Alexandra B", "Bob"), False, "Alexand…"),
+    ],
+)
+def test_a_builds_owner_is_told_from_a_player_of_like_name(names, bot, owner):
+    start, *rest = turn("3C", "[6: 4H 2C]", seats=3)
+    seats = tuple(events.Player(name, bot, 0) for name in names)
+
+    async def script(user):
+        await user.tell(replace(start, players=seats), *rest)
+        (spot,) = [spot for spot in user.app.canvas.spots if spot.name.startswith("pile")]
+        assert user.screen.splitlines()[spot.region.y + 2][spot.region.x + 1 :].startswith(owner)
+
+    at_table(script)
 
 
 def test_the_window_shrinks_and_grows_without_losing_the_move():

@@ -6,7 +6,8 @@ from casino_p2p.rules import Rules
 from casino_p2p.ui.full.replay import ReplayPage
 from casino_p2p.ui.full.tutorial import TutorialPage
 from casino_p2p.ui.lessons import LESSONS
-from tests.ui.full.harness import game, use
+from tests.ui.fake_table import game_events
+from tests.ui.full.harness import use
 
 
 @pytest.mark.parametrize("size", [(80, 24), (44, 17)])
@@ -27,7 +28,7 @@ def test_the_tutorial_from_welcome_to_finish(size):
 
 
 def test_a_replay_opens_every_hand_and_steps_both_ways():
-    told = game(Rules(), 4, seat=None)
+    told = list(game_events(Rules(target=11), 4))
     moves = [event.move for event in told if isinstance(event, events.Moved)]
 
     async def script(user):
