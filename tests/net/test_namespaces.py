@@ -73,7 +73,7 @@ def test_four_machines_link_directly_and_keep_their_links_when_the_host_goes(lab
     host = on(machines[0], "host", "--players", 4, *ONE_DEAL)
     assert host.event("listening")["addresses"] == [{"address": "10.0.0.1", "kind": "this network"}]
     joiners = [on(machine, "join", "10.0.0.1", *AUTO) for machine in machines[1:]]
-    host.event("turn")
+    host.event("seated")
     for machine, address in zip(machines, addresses, strict=True):
         eventually(lambda m=machine, a=address: connected_to(m) == set(addresses) - {a})
     host.kill()
