@@ -1,6 +1,7 @@
 """`casino conformance`: test an implementation against SPEC.md."""
 
 import os
+import signal
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -118,6 +119,8 @@ def _run(cases: "list[Case]", jobs: int) -> "list[Result]":
 
     results, failed, terminal = {}, 0, sys.stderr.isatty()
     wipe = f"\r{'':40}\r" if terminal else ""
+    # Being told to end is as Ctrl-C, so that the commands under test are ended too.
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         for done, result in enumerate(runner.run(cases, jobs), 1):
             results[result.case.id] = result
@@ -132,6 +135,7 @@ def _run(cases: "list[Case]", jobs: int) -> "list[Result]":
     except BadCommand as error:
         raise Failure(f"{error} Check the command and its quotes.", 2) from error
     finally:
+        signal.signal(signal.SIGTERM, before)
         click.echo(wipe, err=True, nl=False)
     return [results[case.id] for case in cases]
 

@@ -25,6 +25,8 @@ class Case:
     about: str
     #: Blocks, and raises Mismatch or BadCommand. Cases run side by side in threads.
     run: Callable[[], None]
+    #: Called from another thread, to make `run` clean up and end soon.
+    stop: Callable[[], None] = lambda: None
 
     @property
     def requirement(self) -> str:

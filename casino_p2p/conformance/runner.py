@@ -33,8 +33,13 @@ def run_case(case: Case) -> Result:
 def run(cases: Sequence[Case], jobs: int) -> Iterator[Result]:
     """In the order in which they finish. Raises BadCommand."""
     pool = ThreadPoolExecutor(jobs)
+    futures = {pool.submit(run_case, case): case for case in cases}
     try:
-        for future in as_completed([pool.submit(run_case, case) for case in cases]):
+        for future in as_completed(futures):
             yield future.result()
     finally:
-        pool.shutdown(cancel_futures=True)
+        pool.shutdown(wait=False, cancel_futures=True)
+        for future, case in futures.items():
+            if not future.done():
+                case.stop()
+        pool.shutdown()

@@ -57,12 +57,16 @@ class _Subject(Generic[T]):
         self._asking = threading.Lock()
         self._starts = False
         self._hopeless: Mismatch | None = None
+        self._stopped = False
 
     def cases(self, role: str, scripts: Iterable[Scripts[T]]) -> list[Case]:
         return [
-            Case(name.replace("/", f"/{role}-"), about, partial(self._run, about, script))
-            for name, about, script in chain(*_FOR_BOTH, *scripts)
+            Case(name.replace("/", f"/{role}-"), about, partial(self._run, about, play), self._stop)
+            for name, about, play in chain(*_FOR_BOTH, *scripts)
         ]
+
+    def _stop(self) -> None:
+        self._stopped = True
 
     def _run(self, about: str, script: Script[T]) -> None:
         with self._asking:
@@ -100,9 +104,15 @@ class _Subject(Generic[T]):
         async with trio.open_nursery() as nursery:
             table = self._table(Trial(about, self._patience, nursery))
             nursery.start_soon(table.keep_alive)
+            nursery.start_soon(self._heed_stop, about)
             async with table.opened(self._command):
                 await script(table)
                 nursery.cancel_scope.cancel()
+
+    async def _heed_stop(self, about: str) -> None:
+        while not self._stopped:
+            await trio.sleep(0.2)
+        raise Mismatch(about, "an outcome", "the run was stopped first")
 
 
 def _leaves(error: BaseException) -> Iterator[BaseException]:

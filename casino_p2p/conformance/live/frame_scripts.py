@@ -120,4 +120,7 @@ async def _goodbye(table: Table) -> None:
     await table.sit_down()
     _, link = await table.our_turn("reveal")
     await link.wire.send(["goodbye", "left"])
-    await table.dropped(link)
+    await table.trial.within(2, lambda: link.wire.ended)
+    await link.wire.cut()
+    await table.relink(link)
+    await table.plays_on()

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from casino_p2p.conformance import runner
-from casino_p2p.conformance.case import BadCommand
+from casino_p2p.conformance.case import BadCommand, Case
 from casino_p2p.conformance.live import OWN_HOST, OWN_JOINER, host_cases, joiner_cases
 from tests.processes import PATIENCE
 
@@ -18,7 +18,10 @@ PYTHON = shlex.quote(sys.executable)
 CASINO = f"{PYTHON} -m casino_p2p"
 JOINER = f"{CASINO} join {{address}} --auto easy --ui json"
 HOST = f"{CASINO} host --port {{port}} --players 2 --auto easy --ui json"
-FAULTY = f"{PYTHON} {shlex.quote(str(Path(__file__).with_name('faulty.py')))}"
+FAULTY, MINIMAL = (
+    f"{PYTHON} {shlex.quote(str(Path(__file__).with_name(name)))}"
+    for name in ("faulty.py", "minimal.py")
+)
 
 
 def outcome(command, name, patience=PATIENCE):
@@ -47,10 +50,12 @@ def test_there_are_enough_cases_and_no_two_alike():
         (HOST, "sync.fault/host-a-forged-fork-by-its-own-seat"),
         (OWN_HOST, "notes.relay/host-chat"),
         (OWN_HOST, "entry.turn/host-a-commit-out-of-turn"),
+        (f"{MINIMAL} join {{address}}", "sync.send/joiner-from-the-middle"),
+        (f"{MINIMAL} host {{port}} 3", "entry.fork/host-found-by-sync"),
     ],
     ids=lambda value: "" if " " in value else value,
 )
-def test_ours_passes(command, name):
+def test_a_sound_client_passes(command, name):
     assert outcome(command, name) is None
 
 
@@ -123,6 +128,13 @@ def test_no_process_is_left_behind():
     while any(map(alive, pids)):
         assert time.monotonic() < deadline
         time.sleep(0.05)
+
+
+def test_a_run_that_is_given_up_ends_the_cases_under_way():
+    silent = joiner_cases(program("import time; time.sleep(6000)"), 6000)[0]
+    results = runner.run([silent, Case("quick/one", "", lambda: None)], jobs=2)
+    assert next(results).case.id == "quick/one"
+    results.close()  # waits for `silent`, which would take 100 minutes unless stopped
 
 
 def test_a_command_that_cannot_start_is_no_verdict():
