@@ -43,7 +43,7 @@ class Arrival:
         self._take_place()
         if network and self._settings.table:
             await self._dial_table(network, self._settings.table)
-        elif network and memory.resumed:
+        elif network and (memory.listened or memory.role != "host"):
             before = Address(*(memory.listened or ("", 0)))
             await self._listen(network, listening.for_resuming(self._settings, before))
         elif network:
@@ -67,7 +67,7 @@ class Arrival:
         elif self._settings.table or board.book.known():
             seat = None if board.watching else own_seat(memory, link, auto)
             board.seating = Visiting(link, seat, self._tell)
-        elif memory.damaged:
+        elif memory.history:
             raise TableError("This saved game is damaged and its table is lost. Start a new one.")
         else:
             memory.forget()

@@ -12,7 +12,7 @@ from casino_p2p.net.addresses import MAX_ADDRESSES, Address
 from casino_p2p.net.codes import stretch
 from casino_p2p.net.errors import LinkError
 from casino_p2p.net.frames import Frame
-from casino_p2p.net.handshake import Greeting
+from casino_p2p.net.handshake import Greeting, has_no_code
 from casino_p2p.net.link import Link
 from casino_p2p.net.mesh import Mesh
 from casino_p2p.net.transport import Listener
@@ -176,8 +176,7 @@ class Switchboard:
         if not code or host not in self._memory.given or (self.exchange and not self.watching):
             return None
         if not greeting.private:
-            message = "That table has no code, so it is not the private one you were invited to."
-            raise LinkError("impostor", message)
+            raise has_no_code()
         if host not in self._secrets:
             self._secrets[host] = await self._world.compute(partial(stretch, code, host))
         return self._secrets[host]

@@ -2,6 +2,7 @@
 
 import io
 import random
+import sys
 from itertools import islice
 
 import trio
@@ -34,6 +35,8 @@ class Machine:
     def __init__(self, room, name):
         self.room, self.name = room, name
         self.rng = random.Random(room.rng.random())
+        self._keys = random.Random(name)
+        self._asked = set()
         self.ip = room.new_ip()
         self.disk = Disk(self.rng, lambda: self.deleting())
         #: By game, the summary and the items of its record file.
@@ -52,28 +55,29 @@ class Machine:
     def __repr__(self):
         return self.name
 
+    def entropy(self, size):
+        """Keys are alike under every seed, so that games share most of their arithmetic."""
+        for_a_link = sys._getframe(1).f_globals["__name__"].startswith("casino_p2p.net")
+        return (self.rng if for_a_link else self._keys).randbytes(size)
+
+    def rewind_entropy(self):
+        self._keys.seed(self.name)
+
     def host(self, terms, private=False, **settings):
-        entropy = self.rng.randbytes
         self._start(
-            lambda: opening.to_host(self.disk, entropy, self.name, terms, private), settings
+            lambda: opening.to_host(self.disk, self.entropy, self.name, terms, private), settings
         )
 
     def join(self, address, code="", **settings):
         settings["table"] = address
-        self._start(
-            lambda: opening.to_join(self.disk, self.rng.randbytes, self.name, code), settings
-        )
+        self._start(lambda: opening.to_join(self.disk, self.entropy, self.name, code), settings)
 
     def watch(self, address, code="", **settings):
-        self._start(
-            lambda: opening.to_watch(self.rng.randbytes, code), settings | {"table": address}
-        )
+        self._start(lambda: opening.to_watch(self.entropy, code), settings | {"table": address})
 
     def play_bots(self, terms, **settings):
         self.world["network"] = None
-        self._start(
-            lambda: opening.to_play(self.disk, self.rng.randbytes, self.name, terms), settings
-        )
+        self._start(lambda: opening.to_play(self.disk, self.entropy, self.name, terms), settings)
 
     def resume(self, **settings):
         self._start(lambda: Memory.open(self.disk), settings)
@@ -99,7 +103,7 @@ class Machine:
             self.room.sees_frame(self, frame, data)
 
         network = Interface(self.room.network, self.process, self.ip, sending)
-        handed = {"entropy": self.rng.randbytes, "compute": inline, "wall_clock": trio.current_time}
+        handed = {"entropy": self.entropy, "compute": inline, "wall_clock": trio.current_time}
         world = World(**{"network": network, "save": self._save} | handed | self.world)
         try:
             with self.process.scope:
@@ -130,12 +134,15 @@ class Machine:
                 self._player.start_soon(self._move, event, self.peer)
 
     async def _move(self, turn, peer):
-        """At random, so that a player who is asked twice is apt to answer in two ways."""
+        """Asked twice about one turn, a player is apt to answer in two ways."""
         await trio.sleep(THINK_SECONDS)
         while len(self.told(Moved)) >= self.room.moves_allowed:
             await trio.sleep(THINK_SECONDS)
         if turn is self.told(MyTurn)[-1]:
-            peer.ask(Play(self.rng.choice(list(islice(turn.view.legal_moves(), 20)))))
+            this_turn = f"{self.game} {turn.view.position.deal} {turn.view.hand}"
+            rng = self.rng if this_turn in self._asked else random.Random(this_turn)
+            self._asked.add(this_turn)
+            peer.ask(Play(rng.choice(list(islice(turn.view.legal_moves(), 20)))))
 
     def told(self, kind):
         return [event for event in self.events if isinstance(event, kind)]

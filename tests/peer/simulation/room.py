@@ -1,8 +1,11 @@
 """Some machines on one simulated network. A seed decides all that happens among them."""
 
+import inspect
 import math
 import random
+from functools import partial
 from itertools import count
+from unittest import mock
 
 import trio
 import trio.testing
@@ -12,19 +15,14 @@ from casino_p2p.events import GameEnded, Lobby, Moved, MyTurn
 from casino_p2p.referee.game import options_of
 from casino_p2p.rules import Rules
 from casino_p2p.store.memory import Terms
+from tests.peer.simulation.arithmetic import remembered_arithmetic
 from tests.peer.simulation.machine import Machine
 from tests.peer.simulation.network import Network
 from tests.peer.simulation.witness import Witness, require
 
 NAMES = ("Ann", "Bob", "Cy", "Di")
-ONE_DEAL = Rules(target=1)
+ONE_DEAL, LONG_GAME = Rules(target=1), Rules(target=500)
 POLL_SECONDS = 0.1
-
-
-def seed_scheduler(seed):
-    """As Hypothesis's plugin for trio does: there is no public way."""
-    scheduler._ALLOW_DETERMINISTIC_SCHEDULING = True
-    scheduler._r.seed(seed)
 
 
 def terms(seats, rules=ONE_DEAL, *, watchers=False, bots=()):
@@ -124,12 +122,26 @@ def run(story, seed):
             nursery.cancel_scope.cancel()
         return result
 
-    seed_scheduler(seed)
+    # As Hypothesis's plugin for trio does: there is no public way to seed the scheduler.
+    scheduler._r.seed(seed)
+    repeatable = mock.patch.object(scheduler, "_ALLOW_DETERMINISTIC_SCHEDULING", True)
     try:
-        return trio.run(main, clock=trio.testing.MockClock(autojump_threshold=0))
+        with repeatable, remembered_arithmetic():
+            return trio.run(main, clock=trio.testing.MockClock(autojump_threshold=0))
     except ExceptionGroup as group:
         first = group
     while isinstance(first, ExceptionGroup):
         first = first.exceptions[0]
     first.__suppress_context__ = True
     raise first
+
+
+def simulated(story):
+    """Makes a test of an async function that takes a room, and then any fixtures."""
+
+    def test(**fixtures):
+        run(partial(story, **fixtures), seed=0)
+
+    _room, *fixtures = inspect.signature(story).parameters.values()
+    test.__signature__ = inspect.Signature(fixtures)
+    return test

@@ -136,8 +136,10 @@ class Trial:
         if machine.disk.data is not None:
             self._resume(machine)
         elif machine is self.host:
+            machine.rewind_entropy()
             machine.host(self.terms, self.private)
         elif table in self.network.listeners:
+            machine.rewind_entropy()
             (machine.watch if machine in self.watchers else machine.join)(table, code)
 
     def _resume(self, machine):

@@ -1,0 +1,94 @@
+"""A slice of what scripts/simulate runs, and proof that its checks can fail."""
+
+import pytest
+import trio
+
+from casino_p2p.events import Moved, MyTurn, Play
+from casino_p2p.peer.exchange import Exchange
+from casino_p2p.peer.feed import Feed
+from casino_p2p.store.memory import Memory
+from tests.peer.simulation.room import run
+from tests.peer.simulation.trial import in_storm, with_one_crash
+from tests.peer.simulation.witness import Violation
+
+
+@pytest.mark.parametrize(
+    ("seed", "story", "seats"),
+    [(1, "one game", 3), (2, "one game", 3), (3, "rematch", 2), (4, "carry on", 3)],
+)
+def test_a_game_finishes_after_a_storm(seed, story, seats):
+    happened, _ = in_storm(seed, story, seats)
+    assert any(what.startswith("crash") for what in happened)
+
+
+def test_a_seed_replays_frame_for_frame():
+    first, again, other = (in_storm(seed, "one game", 2) for seed in (5, 5, 6))
+    assert first == again
+    assert first[1] != other[1]
+
+
+@pytest.mark.parametrize("step", [1, 40, 41, 300])
+def test_a_game_finishes_after_a_power_cut_at_a_given_step(step):
+    happened, _ = with_one_crash(step)
+    assert any(what.startswith("crash") for what in happened)
+
+
+@pytest.fixture
+def no_sync_before_sending(monkeypatch):
+    write = Memory.write
+
+    def hasty(self, *items, sync=False):
+        own_later_entry = items and items[0][0] == "entry" and items[0][1][1] != 0
+        write(self, *items, sync=sync and not own_later_entry)
+
+    monkeypatch.setattr(Memory, "write", hasty)
+
+
+def test_it_fails_without_the_sync_before_sending(no_sync_before_sending):
+    with pytest.raises(Violation, match="before saving it"):
+        in_storm(5, "one game", 2)
+
+
+def test_it_fails_if_secrets_go_too_soon(monkeypatch):
+    monkeypatch.setattr(Exchange, "unconfirmed", lambda self: [])
+    with pytest.raises(Violation, match="deleted its secrets"):
+        with_one_crash(0)
+
+
+def test_it_fails_if_links_do_not_catch_up(monkeypatch):
+    monkeypatch.setattr(Feed, "they_have", lambda feed, _: setattr(feed, "_cursor", 10**6))
+    with pytest.raises(Violation, match="still waiting"):
+        with_one_crash(0)
+
+
+async def move_heard_by_one_seat_then_power_cut(room):
+    room.witness.wants_saving_first = False
+    machines = await room.table(3, moves=3)
+    mover = room.on_turn(machines)
+    hearer, other = (machine for machine in machines if machine is not mover)
+    room.part(other, mover, hearer)
+    room.moves_allowed = 4
+    await room.all_told(Moved, [hearer], 4)
+    mover.kill()
+    mover.disk.data = mover.disk.durable
+    await room.all_gone(mover)
+    room.network.cut()
+    room.heal()
+    room.part(hearer, mover, other)
+    room.moves_allowed = 0
+    mover.resume()
+    await trio.sleep(10)
+    for turn in mover.told(MyTurn)[:1] if len(mover.told(Moved)) == 3 else ():
+        first = hearer.told(Moved)[3].move
+        mover.ask(Play(next(move for move in turn.view.legal_moves() if move != first)))
+    await room.all_told(Moved, [other], 4)
+    room.heal()
+    await trio.sleep(30)
+    return [machine.told(Moved)[3].move for machine in machines]
+
+
+def test_the_sync_is_what_keeps_a_seat_from_signing_twice(request):
+    assert len(set(run(move_heard_by_one_seat_then_power_cut, 0))) == 1
+    request.getfixturevalue("no_sync_before_sending")
+    with pytest.raises(Violation, match=r"signed entry \d+ twice"):
+        run(move_heard_by_one_seat_then_power_cut, 0)
