@@ -5,13 +5,13 @@
  */
 
 #ifndef LENGTH
-#define LENGTH 4   /* entries after the setup; at most 6 */
+#define LENGTH 4   /* entries after the setup; at most 5 */
 #define ENTRIES 32 /* 2 to the power of LENGTH + 1 */
 #endif
 #define SETUP 1
 #define CHEATER 2 /* the honest seats are 0 and 1 */
 
-#define number(n) (((n) > 1) + ((n) > 3) + ((n) > 7) + ((n) > 15) + ((n) > 31) + ((n) > 63))
+#define number(n) (((n) > 1) + ((n) > 3) + ((n) > 7) + ((n) > 15) + ((n) > 31))
 #define author(n) owes[number(n)]
 #define in_record(n, h) ((n) <= (h) && ((h) >> (number(h) - number(n))) == (n))
 #define entry_of(h, i) ((h) >> (number(h) - (i)))
@@ -30,21 +30,20 @@
 byte owes[LENGTH + 1]; /* the seat that owes each entry */
 bit public[ENTRIES];   /* the honest entries that anyone else can have seen */
 
-/* In each honest seat's memory, and on its disk. A fault is the second entry of a fork. */
-byte head[2] = SETUP, fault[2];
-byte disk_head[2] = SETUP, disk_fault[2];
+/* Each honest seat's record, the second entry of a fork that it has found, and how many of its
+ * entries are sure to be on its disk. */
+byte head[2] = SETUP, fault[2], synced[2];
 
 /* Their link. wire[s] goes to seat s, and has_sent[s] is how far seat s has sent its record. */
 bool linked;
-chan wire[2] = [2] of { byte };
+chan wire[2] = [1] of { byte };
 byte has_sent[2];
 bool sent_fault[2];
 
-hidden byte i;
+byte i; /* scratch, like each n: zero between steps, so that it adds no states */
 
 inline write_journal(s) {
-    disk_head[s] = head[s];
-    disk_fault[s] = fault[s]
+    synced[s] = number(head[s])
 }
 
 inline cut() {
@@ -56,6 +55,7 @@ inline cut() {
         has_sent[i] = 0;
         sent_fault[i] = false
     }
+    i = 0;
     linked = false
 }
 
@@ -83,6 +83,7 @@ inline release(s, entry) {
         :: else -> skip
         fi
     }
+    i = 0;
     public[n] = 1;
     head[s] = n;
     n = 0
@@ -108,22 +109,21 @@ proctype honest(bit me) {
         write_journal(me) /* sync.once */
 #endif
     }
-    /* The entries of others reach the disk some time later. */
-    :: d_step { disk_head[me] != head[me] -> write_journal(me) }
-    /* Crash, and resume. */
+    /* Crash, and resume without an entry that was not synced. Crashing again loses another, and a
+     * crash that loses nothing is a cut. */
     :: d_step {
-        head[me] = disk_head[me];
-        fault[me] = disk_fault[me];
+        number(head[me]) > synced[me] ->
+        head[me] = head[me] / 2;
         cut()
     }
     /* sync.send, whoever signed the entry; then evidence.send. */
     :: d_step {
-        linked && entry_waits(me) && len(wire[1 - me]) < 2 ->
+        linked && entry_waits(me) && len(wire[1 - me]) == 0 ->
         has_sent[me]++;
         wire[1 - me] ! entry_of(head[me], has_sent[me])
     }
     :: d_step {
-        linked && !entry_waits(me) && fault_waits(me) && len(wire[1 - me]) < 2 ->
+        linked && !entry_waits(me) && fault_waits(me) && len(wire[1 - me]) == 0 ->
         sent_fault[me] = true;
         wire[1 - me] ! fault[me]
     }
@@ -142,29 +142,21 @@ proctype honest(bit me) {
     od
 }
 
-/* It signs anything in its own turn, and replays, reorders or withholds what it has seen. An entry
- * that is forged, or whose predecessor is unknown, would only end the cheater's own link. */
-proctype cheater() {
-    byte n, place;
-    bit victim;
+/* It signs anything in its own turn, and replays, reorders or withholds what it has seen. A
+ * duplicate changes nothing, and a forgery or an unknown predecessor only ends its own link. */
+#define can_send(n) (author(n) == CHEATER || public[n])
+#define send_next(body) d_step { \
+    number(head[victim]) < LENGTH && can_send(2 * head[victim] + body) -> \
+    n = 2 * head[victim] + body; judge(victim, n); n = 0 }
+#define send_rival(place) d_step { \
+    place <= number(head[victim]) && can_send(entry_of(head[victim], place) ^ 1) -> \
+    n = entry_of(head[victim], place) ^ 1; judge(victim, n); n = 0 }
+
+proctype cheater(bit victim) {
+    byte n;
     do
-    :: atomic {
-        select(victim : 0 .. 1);
-        select(place : 0 .. LENGTH - 1);
-        select(n : 0 .. 1);
-        d_step {
-            if
-            :: place <= number(head[victim]) ->
-                n = n + 2 * entry_of(head[victim], place);
-                if
-                :: author(n) == CHEATER || public[n] -> judge(victim, n)
-                :: else -> skip
-                fi
-            :: else -> skip
-            fi;
-            n = 0; place = 0; victim = 0
-        }
-    }
+    :: send_next(0)  :: send_next(1)
+    :: send_rival(1) :: send_rival(2) :: send_rival(3) :: send_rival(4) :: send_rival(5)
     od
 }
 
@@ -183,7 +175,8 @@ proctype network() {
         :: else -> i--
         od;
         has_sent[0] = i;
-        has_sent[1] = i
+        has_sent[1] = i;
+        i = 0
     }
     /* When neither honest seat has anything left to do, both know of a fork or they agree. */
     :: d_step {
@@ -205,6 +198,6 @@ init {
             :: owes[place] = CHEATER
             fi
         }
-        run honest(0); run honest(1); run cheater(); run network()
+        run honest(0); run honest(1); run cheater(0); run cheater(1); run network()
     }
 }
