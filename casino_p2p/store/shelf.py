@@ -27,12 +27,12 @@ def read_summary(record: Path) -> Summary | None:
         fields = json.loads(record.with_suffix(".json").read_bytes())
         summary = Summary(**{name: fields[name] for name in Summary.__dataclass_fields__})
         texts = [summary.game, summary.rules, summary.state, *summary.names]
-        numbers = [*summary.scores, summary.seat or 0]
+        numbers = [*summary.scores, 0 if summary.seat is None else summary.seat]
         seated = len(summary.scores) == len(summary.names) > (summary.seat or 0) >= 0
     except (OSError, ValueError, TypeError, KeyError, RecursionError):
         return None
     typed = all(type(t) is str for t in texts) and all(type(n) is int for n in numbers)
-    return summary if typed and seated else None
+    return summary if typed and seated and type(summary.names) is list else None
 
 
 @dataclass(frozen=True)

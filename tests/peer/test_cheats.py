@@ -102,6 +102,7 @@ async def test_two_entries_sent_to_two_seats_are_a_fork(room, name, seat):
 async def test_evidence_outlasts_a_power_cut_and_reaches_a_seat_that_was_away(room):
     puppet, (catcher, away) = await table_with_a_cheater(room, 2)
     [offence] = await strike(puppet, CHEATERS["a-false-share"])
+    await trio.sleep(1)
     away.kill()
     await puppet.send(catcher, offence)
     await room.all_told(Cheated, [catcher])

@@ -1,0 +1,225 @@
+"""Who gets in: seats, private tables and watchers."""
+
+from dataclasses import replace
+
+import pytest
+import trio
+
+from casino_p2p.events import (
+    AddBot,
+    Leave,
+    Listening,
+    Lobby,
+    Moved,
+    Notice,
+    Refused,
+    Remove,
+    Round,
+    Say,
+    SetPlayers,
+    SetRules,
+    Start,
+    Started,
+)
+from casino_p2p.net.errors import LinkError
+from casino_p2p.peer.seating import MAX_STANDING, Hosting
+from casino_p2p.peer.switchboard import MAX_WATCHERS
+from casino_p2p.record.signing import SigningKey
+from casino_p2p.rules import PRESETS, Rules
+from tests.peer.simulation.puppet import Stranger
+from tests.peer.simulation.room import simulated, terms
+
+
+async def lobby(room, *names, wanted=None, private=False, **options):
+    room.moves_allowed = 0
+    machines = await room.seat(list(map(room.machine, names)), terms(wanted, **options), private)
+    await trio.sleep(1)
+    return machines
+
+
+def seated(machine):
+    return [player.name for player in machine.told(Lobby)[-1].players]
+
+
+async def turned_away(room, host, code="", way="join"):
+    machine = room.machine(f"Late {len(room.machines)}")
+    getattr(machine, way)(host.address, code)
+    await room.all_gone(machine)
+    assert machine.disk.data is None
+    return machine.result
+
+
+@simulated
+async def test_the_game_is_the_one_that_the_lobby_last_showed(room):
+    ann, bob = await lobby(room, "Ann", "Bob")
+    for command in SetRules(PRESETS["royal"]), AddBot("easy"), Start():
+        ann.ask(command)
+    await room.all_told(Started, [ann, bob])
+    shown, started = bob.told(Lobby)[-1], bob.told(Started)[0]
+    assert (started.rules, started.players) == (shown.rules, shown.players)
+    assert started.rules == PRESETS["royal"]
+    assert [(p.bot, p.machine) for p in started.players] == [(False, 0), (False, 1), (True, 0)]
+    ann.ask(SetRules(Rules()))
+    await room.all_told(Refused, [ann])
+    assert "The game has started" in ann.told(Refused)[0].reason
+    assert "its game has started" in await turned_away(room, ann)
+
+
+@simulated
+async def test_what_cannot_be_done_is_refused_and_changes_nothing(room):
+    ann, bob, _ = await lobby(room, "Ann", "Bob", "Cy")
+    ann.ask(SetRules(Rules(teams=True)))
+    refusals = [
+        (ann, Start(), "Teams need 4"),
+        (ann, SetPlayers(5), "2, 3 or 4"),
+        (ann, AddBot("exec:true"), "easy, normal or hard"),
+        (ann, Remove(0), "Only another"),
+        (ann, Remove(3), "Only another"),
+        (ann, Say("hello"), "not started"),
+        (bob, Start(), "Only the host"),
+    ]
+    await trio.sleep(1)
+    before = ann.told(Lobby)
+    for machine, command, why in refusals:
+        machine.ask(command)
+        await trio.sleep(1)
+        assert why in machine.events[-1].reason
+    assert ann.told(Lobby) == before
+
+
+@simulated
+async def test_names_are_numbered_and_cannot_steer_a_terminal(room):
+    machines = await lobby(room, "Ann", "ann", " Ann  ", "\x1b[2J\u202eBob")
+    for machine in machines:
+        assert seated(machine) == ["Ann", "ann 2", "Ann 3", "?[2J?Bob"]
+    assert "The table is full" in await turned_away(room, machines[0])
+
+
+@simulated
+async def test_whoever_is_removed_is_told_and_stays_out(room):
+    ann, bob, cy = await lobby(room, "Ann", "Bob", "Cy")
+    ann.ask(Remove(1))
+    await room.all_gone(bob)
+    assert "The host removed you" in bob.result
+    assert bob.disk.data is None
+    assert (seated(cy), cy.told(Lobby)[-1].seat) == (["Ann", "Cy"], 1)
+    with pytest.raises(LinkError, match="removed"):
+        await Stranger(room, bob.memory.link_secret).link(ann)
+
+
+@simulated
+async def test_leaving_frees_a_seat_and_the_hosts_leaving_closes_the_table(room):
+    ann, bob, cy = await lobby(room, "Ann", "Bob", "Cy")
+    bob.ask(Leave())
+    await room.until(lambda: seated(cy) == ["Ann", "Cy"])
+    ann.ask(Leave())
+    await room.all_gone(ann, bob, cy)
+    assert "closed the table" in cy.result
+    assert [machine.disk.data for machine in room.machines] == [None] * 3
+
+
+@simulated
+async def test_a_host_that_crashes_finds_its_lobby_again(room):
+    ann, bob = await lobby(room, "Ann", "Bob")
+    ann.ask(AddBot("easy"))
+    await trio.sleep(1)
+    ann.kill()
+    await room.all_told(Notice, [bob])
+    ann.resume()
+    await room.all_told(Lobby, [ann], 2)
+    assert seated(ann) == ["Ann", "Easy bot", "Bob"]
+
+
+@simulated
+async def test_a_joiner_whose_host_vanishes_keeps_its_seed(room):
+    ann, bob = await lobby(room, "Ann", "Bob")
+    ann.at_step = lambda step: step == "save" and ann.kill()
+    ann.ask(Start())
+    await room.all_gone(ann, bob)
+    assert "The host is gone" in bob.result
+    ann.at_step = lambda step: None
+    ann.resume()
+    bob.resume()
+    await room.all_told(Round, [ann, bob])
+
+
+@simulated
+async def test_a_joiner_does_not_sit_down_to_other_rules_than_were_shown(room, monkeypatch):
+    start = Hosting._start
+
+    def switch_rules(self):
+        self.lobby.picture = replace(self.lobby.picture, rules=Rules(sweeps=True))
+        start(self)
+
+    monkeypatch.setattr(Hosting, "_start", switch_rules)
+    room.witness.dishonest.add(0)
+    ann, bob = await lobby(room, "Ann", "Bob", wanted=2)
+    await room.all_gone(bob)
+    assert "other rules or seats than its lobby showed" in bob.result
+    assert [entry.seat for entry in ann.entries()] == [0]
+
+
+@simulated
+async def test_a_taken_or_unusable_key_gets_no_seat_and_idlers_make_way(room):
+    room.witness.dishonest.add(1)
+    [ann] = await lobby(room, "Ann")
+    key = SigningKey(bytes(32)).public
+    lines = [await Stranger(room).link(ann) for _ in range(3)]
+    for line, offered in zip(lines, [key, key, (1).to_bytes(32, "little")], strict=True):
+        await line.send(["sit", "Eve", offered, 0])
+        await trio.sleep(1)
+    assert [line.ended for line in lines] == [None, "fault", "fault"]
+    idlers = [await Stranger(room).link(ann) for _ in range(MAX_STANDING + 1)]
+    await trio.sleep(1)
+    assert [line.ended for line in idlers] == ["busy", *[None] * MAX_STANDING]
+    assert seated(ann) == ["Ann", "Eve"]
+
+
+@simulated
+async def test_a_private_table_wants_its_code_but_not_from_a_seat_that_comes_back(room):
+    [ann] = await lobby(room, "Ann", wanted=2, private=True, watchers=True)
+    code = ann.told(Listening)[0].code
+    for wrong, way in ("", "join"), ("0000-0000", "join"), ("", "watch"):
+        assert "not the table's code" in await turned_away(room, ann, wrong, way)
+    assert len(ann.told(Lobby)) == 1
+    bob = room.machine("Bob")
+    bob.join(ann.address, code)
+    await room.all_told(Round, [ann, bob])
+    room.network.cut()
+    await room.play([ann, bob], 2)
+
+
+@simulated
+async def test_a_joiner_with_a_code_refuses_a_table_without_one(room):
+    [ann] = await lobby(room, "Ann")
+    assert "has no code" in await turned_away(room, ann, "0000-0000")
+    assert "takes no watchers" in await turned_away(room, ann, way="watch")
+
+
+@simulated
+async def test_a_late_watcher_checks_the_whole_game_and_sees_no_hand(room):
+    ann, bob = await room.table(2, moves=5, watchers=True)
+    assert "not the host" in await turned_away(room, bob, way="watch")
+    watcher = room.machine("Watcher")
+    watcher.watch(ann.address, stays=False)
+    await room.all_told(Moved, [watcher], 5)
+    watcher.ask(Say("psst"))
+    await room.finish([ann, bob, watcher])
+    assert watcher.result == "finished"
+    assert watcher.told(Refused) == [Refused("You are only watching.")]
+    assert [event.move for event in watcher.told(Moved)] == [e.move for e in ann.told(Moved)]
+    assert not any(event.hand for event in watcher.told(Round | Moved))
+    assert watcher.disk.data is None
+
+
+@simulated
+async def test_watchers_are_limited_and_not_listened_to(room):
+    ann, bob = await room.table(2, watchers=True)
+    lines = [await Stranger(room).link(ann, "watch") for _ in range(MAX_WATCHERS)]
+    assert "16 watchers" in await turned_away(room, ann, way="watch")
+    await lines[0].send(["entry", b"", b""], ["note", b"", b""], ["sit", "Eve", bytes(32), 0])
+    await lines[1].frames.close()
+    await trio.sleep(1)
+    assert not lines[0].ended
+    await Stranger(room).link(ann, "watch")
+    await room.play([ann, bob], 1)

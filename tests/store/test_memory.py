@@ -1,0 +1,106 @@
+from contextlib import closing
+
+import pytest
+
+from casino_p2p.record.entry import NO_PREDECESSOR, Entry
+from casino_p2p.record.signing import SigningKey
+from casino_p2p.store import journal
+from casino_p2p.store.folders import StoreError
+from casino_p2p.store.journal import JournalFile
+from casino_p2p.store.memory import Memory, Seed, Terms
+
+KEY = b"k" * 32
+OLD, NEW = Seed(b"o" * 32, "Ann", ""), Seed(b"n" * 32, "Ann", "")
+TERMS = Terms((("target", "21"),), 3, True, False, ("easy",))
+ENTRY, NEXT = (Entry.sign(SigningKey(KEY), 0, NO_PREDECESSOR, 0, "setup", n) for n in (1, 2))
+
+
+@pytest.fixture
+def disk():
+    with closing(JournalFile()) as disk:
+        yield disk
+
+
+@pytest.fixture
+def memory(disk):
+    memory = Memory(disk)
+    memory.write(["process", b"l" * 32, "host", "K7QM-2XD9"], TERMS.as_item())
+    memory.write(["given", KEY, [("table.example", 21052)]])
+    assert not disk.path.exists()
+    memory.write(OLD.as_item(), sync=True)
+    memory.write(ENTRY.as_item(), ["listened", "", 1], ["listened", "::1", 2], ["epoch", 9])
+    return memory
+
+
+def test_opening_rebuilds_what_was_in_use(disk, memory):
+    memory.write(["reported", KEY, [("10.0.0.2", 3)]], ["heard", KEY, 1, 77])
+    again = Memory.open(disk)
+    for each in memory, again:
+        assert (each.link_secret, each.role, each.code) == (b"l" * 32, "host", "K7QM-2XD9")
+        assert (each.seeds, each.terms, each.listened) == ([OLD], TERMS, ("::1", 2))
+        assert each.given == {KEY: [("table.example", 21052)]}
+        assert each.reported == {KEY: [("10.0.0.2", 3)]}
+        assert (each.note_epoch, each.heard, each.damaged) == (9, {(KEY, 1): 77}, False)
+    assert (again.history, again.resumed, memory.resumed) == ([("entry", ENTRY)], True, False)
+
+
+def test_a_torn_write_is_dropped_so_that_the_next_is_whole(disk, memory):
+    disk.append(journal.frame([["epoch", 10]])[:-3])
+    Memory.open(disk).write(["listened", "", 5])
+    again = Memory.open(disk)
+    assert (again.note_epoch, again.listened, again.damaged) == (9, ("", 5), False)
+
+
+def test_damage_is_remembered_until_it_is_cleared(disk, memory):
+    disk.append(b"\0\0\0\n")
+    assert Memory.open(disk).damaged
+    assert Memory.open(disk).damaged
+    Memory.open(disk).write(["damaged", 0])
+    assert not Memory.open(disk).damaged
+
+
+@pytest.mark.parametrize("item", [["new kind"], ["epoch", "9"], ["entry", b"", b""], [[]]])
+def test_an_item_of_the_wrong_form_is_damage(disk, memory, item):
+    disk.append(journal.frame([item]))
+    assert Memory.open(disk).damaged
+
+
+@pytest.mark.parametrize("data", [b"", b"rubbish\n" * 9, journal.MAGIC])
+def test_a_file_without_keys_is_refused_and_left_alone(disk, data):
+    disk.replace(data)
+    with pytest.raises(StoreError, match="keys are lost"):
+        Memory.open(disk)
+    assert disk.read() == data
+
+
+def test_starting_over_keeps_the_process_and_drops_the_old_seed(disk, memory):
+    memory.start_over([NEW], NEXT.as_item())
+    again = Memory.open(disk)
+    assert (again.seeds, again.history, again.terms) == ([NEW], [("entry", NEXT)], None)
+    assert (again.link_secret, again.listened, again.note_epoch) == (b"l" * 32, ("::1", 2), 9)
+    assert journal.frame([OLD.as_item()]) not in disk.read()
+
+
+def test_once_forgotten_only_a_seed_brings_the_file_back(disk, memory):
+    memory.forget()
+    memory.write(["fault", ENTRY.body, ENTRY.signature], sync=True)
+    assert not disk.path.exists()
+    memory.write(NEW.as_item(), sync=True)
+    assert Memory.open(disk).seeds == [NEW]
+
+
+def test_after_a_failed_write_nothing_more_is_written(disk, memory, monkeypatch):
+    def half(data):
+        JournalFile.append(disk, data[:5])
+        raise StoreError("full")
+
+    with monkeypatch.context() as patch, pytest.raises(StoreError):
+        patch.setattr(disk, "append", half)
+        memory.write(["epoch", 10])
+    with pytest.raises(StoreError, match="full"):
+        memory.write(["epoch", 11])
+    assert not Memory.open(disk).damaged
+
+
+def test_a_seed_does_not_show_its_secret():
+    assert "ooo" not in repr(OLD)

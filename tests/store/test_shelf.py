@@ -1,0 +1,46 @@
+import json
+from dataclasses import asdict
+from pathlib import Path
+
+import pytest
+
+from casino_p2p.store.folders import StoreError
+from casino_p2p.store.record_file import RecordFile
+from casino_p2p.store.shelf import Shelf, Summary, read_summary
+
+SUMMARY = Summary("ab" * 32, 1, ["../Ann", "Bob"], [3, 8], "classic", "unfinished")
+ITEMS = [["entry", b"body", b"signature"]]
+
+
+def test_a_game_has_one_record_for_each_process_and_no_name_in_its_path(casino_home, tmp_path):
+    Shelf("one").save(SUMMARY, [])
+    path = Path(Shelf("one", tmp_path / "copy").save(SUMMARY, ITEMS))
+    Shelf("two").save(SUMMARY, [])
+    assert path == casino_home / "games" / f"{'ab' * 8}-one.casino"
+    assert len(list(path.parent.iterdir())) == 4
+    with path.open("rb") as file:
+        assert [list(item) for item in RecordFile(file)] == ITEMS
+    assert (tmp_path / "copy").read_bytes() == path.read_bytes()
+    assert read_summary(path) == SUMMARY
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        *(b"", b"\xff", b"[]", b"{}", b"null", b"[" * 10**5),
+        *({"seat": 2}, {"seat": -1}, {"seat": "0"}, {"seat": []}, {"state": None}),
+        *({"scores": [1]}, {"scores": [1, 2.5]}, {"names": 7}, {"names": "ab"}),
+    ],
+    ids=lambda change: str(change)[:20],
+)
+def test_a_spoilt_summary_is_no_summary(change):
+    path = Path(Shelf("one").save(SUMMARY, ITEMS))
+    data = change if isinstance(change, bytes) else json.dumps(asdict(SUMMARY) | change).encode()
+    path.with_suffix(".json").write_bytes(data)
+    assert read_summary(path) is None
+
+
+def test_a_copy_that_cannot_be_written_is_an_error_after_the_record_is_safe(casino_home, tmp_path):
+    with pytest.raises(StoreError, match="Cannot write"):
+        Shelf("one", copy_to=tmp_path).save(SUMMARY, ITEMS)
+    assert len(list(casino_home.glob("games/*.casino"))) == 1
