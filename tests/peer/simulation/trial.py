@@ -26,7 +26,7 @@ from tests.peer.simulation.process import STEPS
 from tests.peer.simulation.room import NAMES, ONE_DEAL, run, terms
 from tests.peer.simulation.witness import require
 
-STORIES = {"one game": 76, "rematch": 10, "carry on": 10, "two deals": 4}
+STORIES = {"one game": 80, "rematch": 9, "carry on": 9, "two deals": 2}
 #: Simulated seconds. A deal in calm weather takes about 15.
 LONGEST_STORM = 600
 TIME_TO_FINISH = 300
@@ -40,7 +40,7 @@ class Trial:
         self.room, self.network, self.rng = room, room.network, room.rng
         rng = self.rng
         self.story = story or rng.choices(list(STORIES), list(STORIES.values()))[0]
-        seats = seats or rng.choices([2, 3, 4], [45, 40, 15])[0]
+        seats = seats or rng.choices([2, 3, 4], [55, 35, 10])[0]
         bots = ("easy",) if seats > 2 and rng.random() < 0.1 else ()
         rules = rng.choice([ONE_DEAL, replace(PRESETS["royal"], target=1, draw=seats == 2)])
         if self.story == "two deals":
