@@ -16,7 +16,7 @@ from casino_p2p.rules import DECK, Card, Move, Over, Position, View
 Hand = tuple[Card, ...]
 
 # Work is counted in moves listed, and never timed.
-WORK_PER_SECOND = 9_000
+WORK_PER_SECOND = 12_000
 # What the game is worth: more than twice any lead in a deal.
 GAME = 1000
 

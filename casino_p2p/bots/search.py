@@ -13,7 +13,8 @@ from casino_p2p.bots.worlds import World, Worlds
 from casino_p2p.rules import Move
 
 # Work is counted in play-out moves and never timed, so that a seed repeats whatever the load.
-WORK_PER_SECOND = 60_000
+# The rate lies between a laptop's and a slow server's.
+WORK_PER_SECOND = 100_000
 # A move costs more where more cards add up: under `royal`, and with each loose card beyond these.
 ROYAL_COST = 1.3
 ROOMY = 6

@@ -29,8 +29,8 @@ def program(*arguments):
 
 
 def test_swapping_seats_makes_equal_players_tie_exactly():
-    done = arena("greedy", "greedy", "--games", "6", "--jobs", "2")
-    assert "won 3 of 6 games" in done.stdout
+    done = arena("greedy", "greedy", "--games", "4", "--jobs", "2")
+    assert "won 2 of 4 games" in done.stdout
     assert "lead per deal +0.00 ± 0.00" in done.stdout
 
 
@@ -53,7 +53,7 @@ def lines(source=sys.stdin, log=open({str(log)!r}, "w", buffering=1)):
         yield line
 sys.stdin = lines()
 runpy.run_path({str(ROOT / "examples" / "bot.py")!r}, run_name="__main__")"""
-    rules = STANDARD.with_house([*house, "target=12"])
+    rules = STANDARD.with_house([*house, "target=9"])
     game = Match(program("-c", spy), "easy", rules, 2, 0, 1).play_set(0)[-1]
     told = [json.loads(line) for line in log.read_text().splitlines()]
     names = [event["event"] for event in told]

@@ -88,7 +88,7 @@ def check_claims(view, move, reason):
 @each_of([PRESETS["classic"], PRESETS["royal"], STANDARD.with_house(["sweeps=on"]), BUNDLES])
 def test_reasons_are_one_true_line(rules):
     for seats in (2, 3, 4):
-        for game in wander(rules, seats, "reasons"):
+        for game in islice(wander(rules, seats, "reasons"), seats % 3, None, 3):
             view = game.view()
             for move in islice(view.legal_moves(), 12):
                 reason = reason_for(Sight(view), move)

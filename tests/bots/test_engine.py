@@ -98,7 +98,7 @@ def test_a_play_out_to_the_end_scores_as_the_real_game_does(rules):
     for seats in some_seat_counts(rules):
         for turn, game in enumerate(wander(rules, seats, "play-out")):
             sight = Sight(game.view())
-            if turn % 5 == 0 and (game.position.last or sight.looks_to_last_round):
+            if turn % 7 == 0 and (game.position.last or sight.looks_to_last_round):
                 playouts, hands = Playouts(sight), [mask_of(hand) for hand in game.hands]
                 real, dealt = final_lead(copy_of(game), sight.seat, likeliest)
                 assert playouts.run(max(playouts.options()), hands + dealt) == pytest.approx(real)

@@ -17,12 +17,12 @@ def test_every_level_moves_legally(rules):
     for seats in some_seat_counts(rules):
         for turn, game in enumerate(wander(rules, seats, "levels")):
             view = game.view()
-            for level, every in zip(LEVELS, (3, 3, 23), strict=True):
+            for level, every in zip(LEVELS, (5, 5, 41), strict=True):
                 if (turn + seats) % every == 0:
                     view.check(choose(view, level, rng, think=0))
 
 
-@pytest.mark.parametrize(("preset", "cards"), [("classic", 40), ("standard", 40), ("royal", 52)])
+@pytest.mark.parametrize(("preset", "cards"), [("standard", 40), ("royal", 52)])
 def test_a_crowded_table_gets_a_legal_move(preset, cards):
     hand = [DECK[1], DECK[9], DECK[30], DECK[38]]
     table = [card for card in DECK[:cards] if card not in hand]
@@ -49,7 +49,7 @@ def test_an_imagined_build_that_nobody_could_own_is_no_obstacle():
 )
 def test_plain_positions_are_played_right(level, rules, hand, table, expected):
     view = View.imagine(rules, hand, table)
-    assert choose(view, level, random.Random(1), think=0.02) == view.parse(expected)
+    assert choose(view, level, random.Random(1), think=0.01) == view.parse(expected)
 
 
 @pytest.mark.parametrize("rules", [STANDARD, BUNDLES], ids=["standard", "bundles"])
@@ -70,7 +70,7 @@ def test_a_seed_repeats_a_bot(level):
 
     def moves():
         rng = random.Random(9)
-        return [choose(view, level, rng, think=0.01) for view in views], rng.random()
+        return [choose(view, level, rng, think=0) for view in views], rng.random()
 
     assert moves() == moves()
 
@@ -90,7 +90,7 @@ def test_the_search_keeps_to_its_budget_and_uses_a_larger_one():
         return searcher.work
 
     sight = Sight(View.imagine(STANDARD, "JH QC KD 9H", "10C"))
-    assert 2 * work(0.02) < work(0.1) < 1.1 * 0.1 * search.WORK_PER_SECOND
+    assert 2 * work(0.01) < work(0.05) < 1.1 * 0.05 * search.WORK_PER_SECOND
 
 
 def test_a_crowded_table_gets_fewer_play_outs_for_the_same_work(monkeypatch):

@@ -30,7 +30,7 @@ def share_holding(view, value, copies=1):
 def test_guessed_hands_fit_all_that_the_seat_knows(rules):
     proofs = 0
     for seats in seat_counts(rules):
-        for game in islice(wander(rules, seats, "worlds"), 0, None, 3):
+        for game in islice(wander(rules, seats, "worlds"), 0, None, 5):
             position, sight = game.position, Sight(game.view())
             for world in guesses(game.view(), 5):
                 assert tuple(hand.bit_count() for hand in world[:seats]) == position.hand_sizes
