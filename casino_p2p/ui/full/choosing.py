@@ -190,7 +190,9 @@ class Choosing(Page):
         try:
             self._try(self.picker.view.parse(text))
         except AmbiguousMove as doubt:
-            if doubt.candidates:
+            if len(doubt.candidates) == 1 and not doubt.more:
+                self.show_move(doubt.candidates[0])
+            elif doubt.candidates:
                 self.open(self._candidates(doubt))
             else:
                 self.say(str(doubt), "bad")
@@ -270,7 +272,7 @@ class Choosing(Page):
             return "It is not your turn yet, but you can type your move now. Esc goes back."
         if self._typed_over is not None and self._completed(editor.text) != editor.text:
             kind, card = _KINDS[editor.text.lower()], self._typed_over.text(self.scene.style)
-            return f"Press Enter to {kind} with {card}, or type a whole move. Esc goes back."
+            return f"Enter shows what {card} can {kind}. Or type a whole move. Esc goes back."
         return "Like take 9H 5S 4D, build 8 6S 2D or trail KD: your card first. Esc goes back."
 
 

@@ -102,7 +102,9 @@ class Felt:
         used = width
         for pile in piles:
             needed = self._width(pile, scale) + scale.gap
-            if used + needed > width + scale.gap or not rows:
+            # Bundles lie apart from the loose cards, if the cards can afford it.
+            apart = scale.pitch > 2 and pile in self.position.bundles[:1]
+            if used + needed > width + scale.gap or apart or not rows:
                 rows.append([])
                 used = 0
             rows[-1].append(pile)
@@ -209,7 +211,7 @@ class Felt:
         return "face", "new" if new else "", "on-felt"
 
 
-_SHORT = {"picked": "▲▲▲▲▲", "take": "tak", "build": "bld", "both": "t+b"}
+_SHORT = {"picked": "▲▲▲", "take": "tak", "build": "bld", "both": "t+b"}
 _LETTERS = {"picked": "◂", "take": "t", "build": "b", "both": "+"}
 
 

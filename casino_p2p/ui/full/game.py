@@ -85,7 +85,7 @@ class GamePage(Choosing):
             case events.Notice() | events.Offered() | events.Left():
                 if not event.past and scene.log and scene.log[-1] is not newest:
                     self.note = scene.log[-1]
-            case events.Moved() | events.Waiting() | events.LinkChanged() if not self.dialog:
+            case events.Moved() | events.Waiting() | events.LinkChanged() if not self.picker:
                 self.note = ()
 
     def _hear(self, line: str) -> None:

@@ -68,7 +68,7 @@ class Plate:
             roles.append(Text("dealer", "accent"))
         if scene.rules and scene.rules.teams and seat == (scene.seat or 0) ^ 2:
             roles.append(Text("partner", "good"))
-        return spaced(roles)
+        return spaced(roles, ", ")
 
     def _machine(self) -> Line:
         machine = self.scene.machine(self.seat)

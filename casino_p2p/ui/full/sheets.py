@@ -31,6 +31,7 @@ _FAIRNESS = (
     "move as it arrives. Read the table number to each other: if it is the same, nobody sits "
     "between you."
 )
+_NARROW = 55
 _LABELS = {"big-casino": "Big Casino 10D", "little-casino": "Little Casino 2S"}
 _MAJORITY = {
     "fixed": {"cards": "Cards, 27 or more", "spades": "Spades, 7 or more"},
@@ -60,7 +61,7 @@ class _Grid:
     def __init__(self, scene: Scene, rules: Rules, width: int) -> None:
         self.style = "letters" if scene.style == "words" else scene.style
         self.sides = scene.words.sides(rules)
-        self.label = 18 if width > 55 else 13
+        self.label = 18 if width > _NARROW else 13
         self.column = min((width - self.label) // len(self.sides), 22)
         each = (self.column - 2) // 2 if rules.teams else self.column - 1
         names = [
@@ -105,7 +106,7 @@ def score_sheet(scene: Scene, rules: Rules, result: DealResult, width: int) -> l
         if not scene.winners:
             lines += [[], ["Nobody has won, so the cards are dealt afresh."]]
     else:
-        labels = _LABELS | _MAJORITY[rules.majority]
+        labels = _LABELS | _MAJORITY[rules.majority] if width > _NARROW else {}
         for item in result.lines:
             cells: list[Line] = []
             for seat, points in enumerate(item.points):

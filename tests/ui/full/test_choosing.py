@@ -104,6 +104,15 @@ def test_a_card_with_no_move_says_why_and_tab_passes_it_by():
     at_table(script)
 
 
+def test_a_cards_only_take_is_shown_on_the_table_before_it_is_played():
+    async def script(user):
+        await user.tell(*turn("3S QH", "QC 7D"))
+        await user.press("2", "t", "enter")
+        assert user.sees("Press Enter to take Q♣ with Q♥.") and played(user) == []
+
+    at_table(script)
+
+
 def test_two_values_of_build_are_never_guessed_between():
     async def script(user):
         await user.tell(*turn("2S 2H 4C", "2D", "standard"))
@@ -119,7 +128,8 @@ def test_a_bundle_shows_its_top_and_size_and_is_stolen_with_all_that_matches():
     async def script(user):
         await user.tell(*turn("7S KH", "7D 3C [bundle: 7C]", "bundles"))
         position = user.page.scene.position
-        assert user.sees(f"Bundle of {len(position.captured[1])}") and user.sees("7♣")
+        assert user.sees(f"Bundle of {len(position.captured[1])}")
+        assert all(map(user.sees, ("Bundle ", "Bob", "1 card", "7♣")))
         await user.press("1", "enter")
         assert played(user) == ["take 7S 7D 7C"]
 

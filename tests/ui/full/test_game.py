@@ -135,6 +135,16 @@ def test_a_move_typed_out_of_turn_waits_and_is_never_sent_as_chat():
     at_table(script)
 
 
+def test_news_of_a_link_does_not_wipe_an_answer_that_is_being_read():
+    async def script(user):
+        await user.tell(*turn("9H 3C", "KD"))
+        await user.type("take 9h kd")
+        await user.tell(events.LinkChanged(1, False))
+        assert user.sees("K♦ has no value") and user.sees("offline, dealer")
+
+    at_table(script)
+
+
 def test_enter_that_skips_a_pause_picks_no_card():
     told = game(Rules(), 2)[:3]
     view = View(told[-1].position, 0, told[-1].hand)
