@@ -8,20 +8,23 @@ from casino_p2p.ui.answers import seating
 from casino_p2p.ui.known import Known
 
 
-def invitation(event: events.Listening) -> list[str]:
-    """The line that others type, for each address."""
+def join_lines(event: events.Listening) -> list[tuple[str, str]]:
+    """For each address, the line that others type, and from where it works."""
     command = "casino resume --peer" if event.resumed else "casino join"
     code = f" --code {event.code}" if event.code and not event.resumed else ""
+    # Unquoted, a shell takes the brackets round an IPv6 address for a pattern.
+    typed = [(f'"{at}"' if "[" in at else at, kind) for at, kind in event.addresses]
+    return [(f"{command} {address}{code}", kind) for address, kind in typed]
+
+
+def invitation(event: events.Listening) -> list[str]:
     lines = [
         "If the others cannot find you, they type:"
         if event.resumed
         else f"Your table is open on port {event.port}. To sit down, the others type:"
     ]
-    for address, kind in event.addresses:
-        # Unquoted, a shell takes the brackets round an IPv6 address for a pattern.
-        typed = f'"{address}"' if "[" in address else address
-        lines.append(f"  {command} {typed}{code}   ({kind})")
-    if code:
+    lines += [f"  {line}   ({kind})" for line, kind in join_lines(event)]
+    if event.code and not event.resumed:
         lines.append(f"The table is private. Its code is {event.code}.")
     if not all(_is_loopback(address) for address, _ in event.addresses):
         lines.append("If your firewall asks whether Python may accept connections, allow it.")

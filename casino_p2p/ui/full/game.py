@@ -7,6 +7,7 @@ from textual.geometry import Region
 
 from casino_p2p import events
 from casino_p2p.rules import Move
+from casino_p2p.ui.lobby_news import join_lines
 from casino_p2p.ui.wording import listed
 
 from . import sheets
@@ -16,7 +17,7 @@ from .choosing import Choosing
 from .editor import Editor
 from .form import Dialog, draw_title, reading
 from .interlude import Interlude
-from .lobby import Lobby, join_lines
+from .lobby import Lobby
 from .pacer import PAUSE, Pacer
 from .page import Timer
 from .text import Button, Line, Text

@@ -10,7 +10,7 @@ from textual.geometry import Region
 
 from casino_p2p import events
 from casino_p2p.rules import BadRules, Rules
-from casino_p2p.ui.lobby_news import invitation
+from casino_p2p.ui.lobby_news import join_lines
 
 from . import house, sheets
 from .canvas import Canvas
@@ -23,12 +23,6 @@ if TYPE_CHECKING:
 
 _SEATS = 4
 _MOST_ADDRESSES = 3
-
-
-def join_lines(listening: events.Listening) -> list[tuple[str, str]]:
-    """What the others type, and from where it works. The plain face indents just these lines."""
-    parts = [line.strip().partition("   ") for line in invitation(listening) if line[0] == " "]
-    return [(command, kind) for command, _, kind in parts]
 
 
 class Lobby(Form):
@@ -68,7 +62,7 @@ class Lobby(Form):
             return []
         lines: list[Line] = [[label("Invite"), "Friends start casino and choose Join, or type:"]]
         for command, kind in join_lines(listening)[:_MOST_ADDRESSES]:
-            lines.append([label(""), Text(command, "strong"), Text(f"  {kind}", "quiet")])
+            lines.append([label(""), Text(command, "strong"), Text(f"  ({kind})", "quiet")])
         aside = "Hold Shift to select the line. If your firewall asks, allow it."
         return [*lines, [label(""), Text(aside, "quiet")]]
 
