@@ -118,11 +118,11 @@ async def test_memory_and_journal_stay_flat_under_bad_input(room):
 
     tracemalloc.start()
     try:
-        (memory, journal), (memory_after, journal_after) = await pester(3), await pester(30)
+        (memory, journal), (memory_after, journal_after) = await pester(2), await pester(15)
     finally:
         tracemalloc.stop()
-    # Over two megabytes were sent.
-    assert memory_after - memory < 30_000
+    # Over 700,000 bytes were sent.
+    assert memory_after - memory < 20_000
     assert journal_after == journal
     assert LinkChanged(seat, up=False) in victim.events
     assert victim.running

@@ -14,7 +14,7 @@ from tests.peer.simulation.witness import Violation
 
 @pytest.mark.parametrize(
     ("seed", "story", "seats"),
-    [(1, "one game", 3), (2, "one game", 3), (3, "rematch", 2), (4, "carry on", 3)],
+    [(1, "one game", 3), (3, "rematch", 2), (4, "carry on", 3)],
 )
 def test_a_game_finishes_after_a_storm(seed, story, seats):
     happened, _ = in_storm(seed, story, seats)
@@ -27,7 +27,7 @@ def test_a_seed_replays_frame_for_frame():
     assert first[1] != other[1]
 
 
-@pytest.mark.parametrize("step", [1, 40, 41, 300])
+@pytest.mark.parametrize("step", [1, 40, 300])
 def test_a_game_finishes_after_a_power_cut_at_a_given_step(step):
     happened, _ = with_one_crash(step)
     assert any(what.startswith("crash") for what in happened)

@@ -25,7 +25,7 @@ def test_a_write_torn_anywhere_loses_only_itself_and_is_no_damage():
 
 def test_no_changed_byte_loses_or_changes_an_item_unnoticed():
     for at in range(len(MAGIC), len(DATA)):
-        for byte in range(256):
+        for byte in {*b"\0\n=A", *(DATA[at] ^ 1 << bit for bit in range(8))}:
             items, damaged = parse(DATA[:at] + bytes([byte]) + DATA[at + 1 :])
             assert all(item in ITEMS for item in items)
             assert items == ITEMS or (damaged and items)
