@@ -80,7 +80,9 @@ def verdict_json(verdict: Verdict) -> dict[str, object]:
     follows = [{"game": f.game, "left": f.left, "void_deal": f.void_deal} for f in verdict.follows]
     return {name: getattr(verdict, name) for name in plain} | {
         "names": [player.name for player in verdict.players],
+        "bots": [seat for seat, player in enumerate(verdict.players) if player.bot],
         "resigned": verdict.resigned,
+        "earlier_cheats": [{"name": name, "rule": rule} for name, rule in verdict.earlier_cheats],
         "follows": follows,
     }
 
@@ -88,7 +90,8 @@ def verdict_json(verdict: Verdict) -> dict[str, object]:
 def _account(verdict: Verdict, mine: list[int]) -> Iterator[str]:
     from casino_p2p.events import name_and_figure, printable
 
-    reason, names = printable(verdict.reason or ""), [player.name for player in verdict.players]
+    reason = printable(verdict.reason or "")
+    names = [player.name + " (bot)" * player.bot for player in verdict.players]
     if verdict.verdict == "corrupt":
         yield f"corrupt: {reason} (rule {verdict.rule})."
         yield "This blames nobody. Ask for another copy."

@@ -80,9 +80,9 @@ class Sitting:
         return self.until(lambda _: False)
 
     def carried_on(self, without: tuple[int, ...], bots: bool) -> "Sitting":
-        """The game that follows this one at its head."""
+        """The game that follows this one as it stands."""
         referee, old = self.referee, self.referee.game.setup
-        plan = Plan(referee.game.id, referee.head, without, bots)
+        plan = Plan(referee.game.id, referee.settled, without, bots)
         order = heir_order(len(old.seats), without, bots)
         keyholders = [Keyholder(seed(referee.head.hex(), seat)) for seat in order]
         seats, heirs = [], []

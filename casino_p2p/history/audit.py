@@ -103,10 +103,7 @@ class _Audit:
 
     def _follow(self, setup: Entry) -> None:
         old, new = self.referee, Referee.open(setup)
-        check_follows(old, new.game)
-        assert new.game.setup.follows is not None
-        if new.game.setup.follows.plan.head not in (entry.hash for entry in self._accepted()):
-            raise BadSetup("follows.head", "a game that follows another record of the one before")
+        check_follows(old, self.cheat, new.game)
         if self.cheat:
             self.earlier_cheats.append((old.game.players[self.cheat.seat].name, self.cheat.rule))
         self._begin(setup, new)

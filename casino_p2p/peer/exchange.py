@@ -25,6 +25,7 @@ from casino_p2p.peer.presence import Presence
 from casino_p2p.peer.sitting import Sitting
 from casino_p2p.record.encoding import Value, array, blob
 from casino_p2p.record.note import Note
+from casino_p2p.record.setup import Plan
 from casino_p2p.store.memory import Memory
 
 
@@ -56,11 +57,14 @@ class Exchange:
         follows, offers = self.match.game.setup.follows, self._offers_before
         self._game_before = follows.plan.game if follows else offers[0].game if offers else None
         self._told_offers: dict[int, Offer] = {}
+        #: A setup may answer an offer of ours that we have since changed.
+        self.our_offers: dict[Plan, Offer] = {}
         #: The heads that neighbours have reported in `have` frames, by link key.
         self._heads: dict[bytes, bytes] = {}
         for note in recalled:
             if note.game == game and (message := read_message(note)):
                 self.board.admit(note, message)
+                self._keep_if_our_offer(note, message)
                 if isinstance(message, Done):
                     self.match.claims[note.seat] = message.settled
 
@@ -110,6 +114,7 @@ class Exchange:
         first_done = isinstance(message, Done) and not self.confirmed(self.match.link_of(note.seat))
         if not self.board.admit(note, message):
             return False
+        self._keep_if_our_offer(note, message)
         seat, key, announce = note.seat, self.match.link_of(note.seat), self._sitting.announce
         elsewhere = key in self.presence.up
         match message:
@@ -136,6 +141,10 @@ class Exchange:
                 self._memory.write(note.as_item(), sync=True)
         self._pass_on(note, source)
         return True
+
+    def _keep_if_our_offer(self, note: Note, message: Message) -> None:
+        if isinstance(message, Offer) and note.seat in self._sitting.seats:
+            self.our_offers[message.plan] = message
 
     def _pass_on(self, note: Note, source: Feed | None) -> None:
         author = self.match.link_of(note.seat)

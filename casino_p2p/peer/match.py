@@ -6,7 +6,7 @@ from casino_p2p.events import DealEnded, Event
 from casino_p2p.record.encoding import Value
 from casino_p2p.record.entry import Entry
 from casino_p2p.record.note import Note
-from casino_p2p.referee.faults import BadSetup, Cheat
+from casino_p2p.referee.faults import Cheat
 from casino_p2p.referee.referee import Referee
 from casino_p2p.referee.standing import check_follows, judge_rival, winners
 
@@ -93,15 +93,11 @@ class Match:
     def follow_on(self, old: "Match") -> None:
         """Take `old` as the game that this one carries on. Raises BadSetup."""
         follows, referee, items = self.game.setup.follows, old.referee, old.items()
-        if follows is None or follows.plan.head not in old.numbers:
-            raise BadSetup("follows.head", "a game that follows another record of the one before")
-        last_move = old.completed.length - 1
-        stayers = (seat for seat in range(old.game.seats) if seat not in follows.plan.without)
-        if old.numbers[follows.plan.head] < last_move and any(
-            map(old._may_lack_last_deal, stayers)
-        ):
-            referee, items = old._completed_before, old.items(last_move)
-        check_follows(referee, self.game)
+        if follows and follows.plan.head != old.completed.head:
+            stayers = (seat for seat in range(old.game.seats) if seat not in follows.plan.without)
+            if any(map(old._may_lack_last_deal, stayers)):
+                referee, items = old._completed_before, old.items(old.completed.length - 1)
+        check_follows(referee, old.cheat, self.game)
         self.earlier = items
 
     def locator(self) -> list[bytes]:

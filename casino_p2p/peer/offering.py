@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from casino_p2p.events import Notice
 from casino_p2p.peer import sequel
 from casino_p2p.peer.exchange import Exchange
 from casino_p2p.peer.lobby import CannotDo
@@ -14,6 +15,11 @@ from casino_p2p.record.setup import Plan
 from casino_p2p.record.signing import Tag
 from casino_p2p.referee.keyholder import Keyholder
 from casino_p2p.store.memory import Memory
+
+DISPUTED = (
+    "Another player says that deal {} ended differently for them, so carrying on leaves out its "
+    "points. Your record keeps them."
+)
 
 
 class Offering:
@@ -30,6 +36,8 @@ class Offering:
         unreachable = [seat for key in down for seat in exchange.seats_of(key)]
         match, offers, mine = exchange.match, exchange.board.offers, self._sitting.seats
         self._offer(exchange, sequel.carry_on_plan(match, offers, mine, unreachable, bots))
+        if match.settled is not match.completed:
+            self._sitting.announce(Notice(DISPUTED.format(match.settled.deal.number)))
 
     def _next_holder(self, seat: LocalSeat) -> Keyholder:
         """Drawn once, however often we offer."""

@@ -1,6 +1,6 @@
 """Getting from a lobby to a first game: as its host, as a joiner or as a watcher."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import replace
 
 from casino_p2p.events import Lobby, LobbyCommand, Start, Tell
@@ -22,6 +22,14 @@ MAX_STANDING = 8
 def own_seat(memory: Memory, link: bytes, auto: bool) -> Seat:
     seed = memory.seeds[0]
     return Seat(seed.name, Keyholder(seed.secret).key.public, link, auto)
+
+
+def check_first_game(match: Match, dialled: Container[bytes]) -> None:
+    """What holds even of a setup that comes on a new link, with no lobby before it."""
+    if match.game.setup.follows:
+        raise BadSetup("lobby.setup", "opening scores from a game that we never played")
+    if match.link_of(0) not in dialled:
+        raise BadSetup("lobby.setup", "another host than the one we dialled")
 
 
 class Hosting:
@@ -142,5 +150,4 @@ class Visiting:
     def check(self, match: Match, host: bytes) -> None:
         if self._shown is not None:
             self._shown.check(match.game.setup)
-            if match.link_of(0) != host:
-                raise BadSetup("lobby.setup", "another host than the one we dialled")
+            check_first_game(match, [host])

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
+from itertools import dropwhile
 
 from casino_p2p.peer.lobby import CannotDo, unique_name
 from casino_p2p.peer.match import Match
@@ -111,10 +112,28 @@ def next_setup(
     return replace(old, nonce=nonce, seats=tuple(seats), follows=follows)
 
 
-def check_sequel(old: Match, new: Match, offers: Mapping[int, Offer]) -> None:
-    """That `new` is what every seat in it agreed to. Raises BadSetup."""
+def _host_saw_it_lapse(old: Match, new: Match, offer: Offer) -> bool:
+    """A setup may cross a seat's return on its way, but not once its host has played on."""
+    if offer.plan.head != old.completed.head and not old.cheat:
+        since = old.entries[old.completed.length - 1 :]
+        if any(old.link_of(entry.seat) == new.link_of(0) for entry in since):
+            return True
+    if old.out and old.out <= set(offer.plan.without):
+        return False
+    later = old.entries[offer.length :]
+    since_return = dropwhile(lambda entry: entry.seat not in offer.plan.without, later)
+    return any(old.link_of(entry.seat) == new.link_of(0) for entry in since_return)
+
+
+def check_sequel(
+    old: Match, new: Match, offers: Mapping[int, Offer], ours: Mapping[Plan, Offer]
+) -> None:
+    """That `new` is what every seat in it agreed to, and still does. Raises BadSetup."""
     setup = new.game.setup
     if setup.follows:
+        offer = ours.get(setup.follows.plan)
+        if offer is None or _host_saw_it_lapse(old, new, offer):
+            raise BadSetup("offer.setup", "a following game whose offer has lapsed")
         return new.follow_on(old)
     plan = agreed_plan(old, offers, 0)
     if (

@@ -91,10 +91,10 @@ class Sitting:
                         self.resign(item)
                 elif item.opens_a_game:
                     self.begin(Match(item))
-                elif self.match is None:
-                    self.stranded[item.previous] = item
-                else:
+                elif self.match:
                     await self.receive(item)
+                elif kind == "entry":
+                    self.stranded[item.previous] = item
             except (LinkFault, BadSetup):
                 if isinstance(item, Entry) and kind == "entry":
                     self.stranded[item.previous] = item

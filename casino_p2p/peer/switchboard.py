@@ -21,7 +21,7 @@ from casino_p2p.peer.exchange import Exchange
 from casino_p2p.peer.feed import Feed
 from casino_p2p.peer.match import Match
 from casino_p2p.peer.presence import Presence
-from casino_p2p.peer.seating import Hosting, Visiting
+from casino_p2p.peer.seating import Hosting, Visiting, check_first_game
 from casino_p2p.peer.sequel import check_sequel
 from casino_p2p.peer.sitting import Sitting
 from casino_p2p.peer.world import Settings, World
@@ -34,6 +34,8 @@ from casino_p2p.store.memory import Memory
 
 MAX_WATCHERS = 16
 MAX_LOCATOR = 64
+#: A watcher saves each game that it is shown, and a host can make setups by the thousand.
+WATCHED_GAME_SECONDS = 2
 #: Goodbyes and errors after which dialling the host again would only bring the same.
 FINAL = {"left", "full", "started", "removed", "code", "impostor", "version", "fault", "not-host"}
 FINAL |= {"no-watchers", "watchers-full", "moved-on"}
@@ -253,6 +255,8 @@ class Switchboard:
         if match and entry.hash in match.numbers:
             feed.they_have(entry.hash)
         elif entry.opens_a_game:
+            if self.watching and match:
+                await trio.sleep(WATCHED_GAME_SECONDS)
             self._consider(Match(entry), feed)
         elif match is None:
             raise Malformed("an entry before its setup")
@@ -268,8 +272,10 @@ class Switchboard:
             seats = self._sitting.seats_in(match)
             if not seats or tuple(seats) != match.game.setup.seats_of(self.key.public):
                 raise BadSetup("lobby.seat", "no seat for us, or others' seats on our link")
-            if self.exchange:
-                check_sequel(self.exchange.match, match, self.exchange.board.offers)
+            if old := self.exchange:
+                check_sequel(old.match, match, old.board.offers, old.our_offers)
+            elif not self._memory.damaged:
+                check_first_game(match, self._memory.given)
         elif self.exchange and not (self.exchange.match.stopped or match.game.setup.follows):
             self._tell(Notice("The host has set up another game in the middle of this one."))
         self.adopt(match)

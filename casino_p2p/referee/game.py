@@ -158,6 +158,8 @@ def _check_heirs(follows: Follows, seats: tuple[Seat, ...], rules: Rules) -> Non
     for heir, seat in (place for place in places if place[0].seat in plan.without):
         if heir.signature or not seat.bot:
             raise BadSetup("follows.stand-in", "a stand-in that is not marked as a bot")
+        if seat.link != seats[0].link or seat.name in follows.left:
+            raise BadSetup("follows.stand-in", "a stand-in that poses as somebody else")
     for heir, seat in (place for place in places if place[0].seat not in plan.without):
         try:
             Point.decode(heir.key)

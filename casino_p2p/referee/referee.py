@@ -43,13 +43,15 @@ class Referee:
     deal: Deal
     #: Its dealer means nothing until the first deal's last reveal has chosen one.
     position: Position
+    #: The hash of the last completed deal's last entry, or of the setup.
+    settled: bytes
 
     @classmethod
     def open(cls, setup: Entry) -> "Referee":
         """Raises BadSetup."""
         game = Game.open(setup)
         position = Position.start(game.rules, game.seats, 0, game.opening_scores)
-        return cls(game, game.id, 1, Deal(1), position)
+        return cls(game, game.id, 1, Deal(1), position, game.id)
 
     @property
     def owed(self) -> Owed | None:
@@ -91,7 +93,8 @@ class Referee:
             raise Cheat(seat, "entry.payload", reason) from error
         if isinstance(over := after.position.due, Over):
             events.append(GameEnded(after.position.scores, over.winners, entry.hash.hex()))
-        return replace(after, head=entry.hash, length=self.length + 1), events
+        settled = self.settled if after.deal.number == self.deal.number else entry.hash
+        return replace(after, head=entry.hash, length=self.length + 1, settled=settled), events
 
     def _commit(self, seat: int, payload: Value) -> Step:
         commitments = (*self.deal.commitments, payloads.Commit.read(payload).commitment)

@@ -27,8 +27,8 @@ def winners(referee: Referee, resigned: Collection[int]) -> tuple[int, ...]:
     return left if len({position.side(seat) for seat in left}) == 1 else ()
 
 
-def check_follows(old: Referee, new: Game) -> None:
-    """That `new` takes up where `old` was left. Its head is the caller's to check."""
+def check_follows(old: Referee, cheat: Cheat | None, new: Game) -> None:
+    """That `new` takes up where `old` was left, perhaps because of `cheat`."""
     follows, before = new.setup.follows, old.game.setup.seats
     if follows is None or follows.plan.game != old.game.id or old.owed is None:
         raise BadSetup("follows.game", "a game that does not follow an unfinished one before it")
@@ -51,3 +51,8 @@ def check_follows(old: Referee, new: Game) -> None:
     was, now = old.game.setup, new.setup
     if (now.options, now.watchers, now.hints) != (was.options, was.watchers, was.hints):
         raise BadSetup("follows.rules", "other rules than those of the game it follows")
+    # So a consent is to these scores, and cannot be kept for a better moment.
+    if plan.head != old.settled:
+        raise BadSetup("follows.head", "a game that follows another point of the one before")
+    if cheat and cheat.seat not in plan.without:
+        raise BadSetup("follows.cheater", "a game that keeps a seat which was caught cheating")

@@ -87,10 +87,10 @@ def test_a_file_of_many_games_is_not_read_again_for_each():
             return super().read(size)
 
     sittings = [Sitting.open(Rules())]
-    for _ in range(40):
+    for number in range(40):
         new = sittings[-1].carried_on((1,), True)
         host, bot = new.referee.game.setup.seats
-        setup = replace(new.referee.game.setup, seats=(host, replace(bot, name="Bot")))
+        setup = replace(new.referee.game.setup, seats=(host, replace(bot, name=f"Bot {number}")))
         sittings.append(Sitting.at(new.keyholders, setup))
     file = Counting(file_of(*(sitting.record[0] for sitting in sittings)))
     assert len(audit_file(file).follows) == 40

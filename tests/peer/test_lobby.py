@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 import trio
 
+from casino_p2p.conformance.sitting import Sitting
 from casino_p2p.events import (
     AddBot,
     Leave,
@@ -21,10 +22,16 @@ from casino_p2p.events import (
     Start,
     Started,
 )
+from casino_p2p.net.addresses import Address
 from casino_p2p.net.errors import LinkError
+from casino_p2p.net.handshake import ask_who
+from casino_p2p.peer.lobby import Picture
 from casino_p2p.peer.seating import MAX_STANDING, Hosting
 from casino_p2p.peer.switchboard import MAX_WATCHERS
-from casino_p2p.record.signing import SigningKey
+from casino_p2p.record.setup import Follows, Heir, Plan, Seat, Setup
+from casino_p2p.record.signing import SigningKey, Tag
+from casino_p2p.referee.game import options_of
+from casino_p2p.referee.keyholder import Keyholder
 from casino_p2p.rules import PRESETS, Rules
 from tests.peer.simulation.puppet import Stranger
 from tests.peer.simulation.room import simulated, terms
@@ -210,6 +217,57 @@ async def test_a_late_watcher_checks_the_whole_game_and_sees_no_hand(room):
     assert [event.move for event in watcher.told(Moved)] == [e.move for e in ann.told(Moved)]
     assert not any(event.hand for event in watcher.told(Round | Moved))
     assert watcher.disk.data is None
+
+
+class FalseHost(Stranger):
+    def __init__(self, room):
+        super().__init__(room)
+        room.witness.dishonest.add(0)
+        self.address = Address(self.network.host, 21052)
+        self.listener = self.network.listen(Address("", 21052), self.key)
+
+    async def welcome(self):
+        """The frames of the next link, and the dialler's key."""
+        connection = await self.listener.accept()
+        caller = await ask_who(connection, bytes(32), False)
+        await connection.frames.send(["welcome", b""])
+        await connection.frames.send(["have", []])
+        return connection.frames, caller.said.dialler
+
+
+@simulated
+async def test_a_host_cannot_slip_in_opening_scores_on_a_link_without_a_lobby(room):
+    host, bob, holder = FalseHost(room), room.machine("Bob"), Keyholder(bytes(32))
+    bob.join(host.address)
+    frames, link = await host.welcome()
+    ann = Seat("Ann", holder.key.public, host.key.public, False)
+    await frames.send(Picture(Rules(), 2, False, False, (ann,)).frame())
+    while (sit := await frames.receive())[0] != "sit":
+        pass
+    await frames.close()
+    seats, plan = (ann, Seat("Bob", sit[2], link, False)), Plan(bytes(32), bytes(32), (2,), False)
+    heirs = tuple(
+        Heir(n, score, host.key.public, host.key.sign(Tag.FOLLOW, plan.consent(seats[n].key)))
+        for n, score in enumerate([20, 0])
+    )
+    follows = Follows(plan, 2, ("Cy",), heirs)
+    setup = holder.set_up(Setup(bytes(32), options_of(Rules()), False, False, seats, follows))
+    frames, _ = await host.welcome()
+    await frames.send(setup.as_item())
+    await room.all_gone(bob)
+    assert "a game that we never played" in bob.result
+    assert not bob.told(Started)
+
+
+@simulated
+async def test_a_host_cannot_fill_a_watchers_disk_with_games(room):
+    host, watcher = FalseHost(room), room.machine("Watcher")
+    watcher.watch(host.address)
+    frames, _ = await host.welcome()
+    for number in range(20):
+        await frames.send(Sitting.open(Rules(), label=str(number)).record[0].as_item())
+    await trio.sleep(5)
+    assert len(watcher.shelf) == 3
 
 
 @simulated

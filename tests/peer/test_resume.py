@@ -7,6 +7,7 @@ import pytest
 import trio
 
 from casino_p2p.events import (
+    Cheated,
     GameEnded,
     Leave,
     Left,
@@ -26,6 +27,7 @@ from casino_p2p.store import journal
 from casino_p2p.store.folders import StoreError
 from casino_p2p.store.journal import JournalFile
 from casino_p2p.store.shelf import Shelf
+from tests.peer.simulation.puppet import Puppet
 from tests.peer.simulation.room import simulated, terms
 
 
@@ -244,3 +246,24 @@ async def test_on_a_real_disk_only_the_record_is_left(room, casino_home):
     files = [path for path in casino_home.rglob("*") if path.is_file()]
     assert sorted(path.suffix for path in files) == [".casino", ".json"]
     assert not any(secret in path.read_bytes() for path in files for secret in secrets)
+
+
+@simulated
+async def test_a_cheats_entry_in_a_damaged_journal_is_never_taken_for_our_own(room):
+    machines = await room.table(2, moves=1)
+    honest = room.on_turn(machines)
+    [other] = (machine for machine in machines if machine is not honest)
+    puppet, _ = await Puppet.in_place_of(room, other, machines)
+    await puppet.send(honest, puppet.holder.sign(puppet.referee, "move", []))
+    await room.all_told(Cheated, [honest])
+    honest.kill()
+    await room.all_gone(honest)
+    spoil(honest, lambda item: item == puppet.record[0].as_item())
+    honest.resume()
+    await trio.sleep(2)
+    line = await puppet.link(honest)
+    await puppet.send(honest, *puppet.record)
+    await line.send(["have", [puppet.referee.game.id]])
+    await trio.sleep(10)
+    assert honest.running
+    assert honest.told(MyTurn)

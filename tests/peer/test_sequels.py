@@ -13,6 +13,7 @@ from casino_p2p.events import (
     Leave,
     Left,
     LinkChanged,
+    Notice,
     Offered,
     Refused,
     Rematch,
@@ -20,6 +21,11 @@ from casino_p2p.events import (
     Started,
     Waiting,
 )
+from casino_p2p.peer.match import Match
+from casino_p2p.peer.notes import Offer, read_message
+from casino_p2p.peer.sequel import next_setup
+from casino_p2p.record.note import Note
+from casino_p2p.record.signing import Tag
 from casino_p2p.referee.keyholder import Keyholder
 from casino_p2p.store.memory import Memory
 from tests.peer.simulation.puppet import Puppet
@@ -163,6 +169,36 @@ async def test_an_offer_lapses_when_the_absent_seat_plays_again(room):
     assert [len(machine.told(Started)) for machine in machines] == [1, 1, 1]
 
 
+async def kept_consent(room, later_moves):
+    """Bob offers to go on without Cy, who then plays. Returns Ann, Bob and her setup for it."""
+    machines = ann, bob, cy = await room.table(3)
+    while room.on_turn(machines) is not cy:
+        await room.play(machines, room.moves_allowed + 1)
+    frames = []
+    room.taps.append(lambda _, frame: frames.append(frame))
+    bob.ask(CarryOn(bots=True))
+    await room.all_told(Offered, machines)
+    await room.play(machines, room.moves_allowed + later_moves)
+    puppet, _ = await Puppet.in_place_of(room, ann, machines)
+    notes = (Note.read(*frame[1:]) for frame in frames if frame[0] == "note")
+    his = next(read_message(note) for note in notes if note.kind == "offer")
+    heir = Keyholder(b"a" * 32)
+    consent = puppet.holder.key.sign(Tag.FOLLOW, his.plan.consent(heir.key.public))
+    offers = {0: Offer(0, his.plan, heir.key.public, consent), 1: his}
+    bot = Keyholder(b"b" * 32).key.public
+    setup = next_setup(Match(puppet.record[0]), his.plan, offers, bytes(32), lambda _: bot)
+    return puppet, bob, heir.set_up(setup)
+
+
+@pytest.mark.parametrize(("later_moves", "games"), [(1, 2), (2, 1)], ids=["crossed", "kept"])
+@simulated
+async def test_a_host_that_played_on_cannot_use_a_lapsed_offer(room, later_moves, games):
+    ann, bob, setup = await kept_consent(room, later_moves)
+    await ann.send(bob, setup)
+    await trio.sleep(5)
+    assert len(bob.told(Started)) == games
+
+
 @simulated
 async def test_one_player_can_carry_on_only_with_a_bot(room):
     ann, bob = await room.table(2)
@@ -201,6 +237,7 @@ async def test_a_deal_that_a_cheat_ended_for_some_only_is_void(room, moves, othe
     await trio.sleep(2)
     verdict = await carry_on(room, honest, bots=True)
     assert (verdict.scores, verdict.follows[0].void_deal) == ((0, 0, 0), 1)
+    assert any("deal 1 ended differently" in n.text for m in honest for n in m.told(Notice))
     old_game = honest[0].told(Started)[0].game
     assert [machine.verdict(old_game).seat for machine in honest] == [puppet.seat] * 2
 

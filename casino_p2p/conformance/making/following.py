@@ -10,6 +10,7 @@ from casino_p2p.conformance.making.setups import FOLLOWS, OPTIONS, SEATS, setup_
 from casino_p2p.conformance.making.vector import Vector, corrupt, judged, resignation, sound
 from casino_p2p.conformance.sitting import Sitting
 from casino_p2p.deck.group import IDENTITY, G
+from casino_p2p.record.entry import Entry
 from casino_p2p.record.signing import Tag
 from casino_p2p.rules import Rules
 
@@ -80,10 +81,12 @@ def alone() -> Iterator[Vector]:
         (teams, "follows.partners", "seats 1 and 3", put(partners, [*HEIRS, 3, 1], 5)),
         (with_bot, "follows.stand-in", "not a bot", put(bot, [SEATS, 1, 3], 0)),
         (with_bot, "follows.stand-in", "with a consent", put(bot, [*HEIRS, 1, 3], bytes(64))),
+        (with_bot, "follows.stand-in", "on another link", put(bot, [SEATS, 1, 2], G.data)),
+        (with_bot, "follows.stand-in", "under the absent name", put(bot, [SEATS, 1, 0], "East")),
         (two, "follows.consent", "none", put(good, [*HEIRS, 1, 3], b"")),
         (two, "follows.consent", "that of another seat", put(good, [*HEIRS, 1, 3], heirs[0][3])),
         (two, "follows.consent", "to another game", put(good, GAME, bytes(32))),
-        (two, "follows.consent", "to another head", put(good, HEAD, old.referee.game.id)),
+        (two, "follows.consent", "to another head", put(good, HEAD, old.referee.head)),
         (two, "follows.consent", "to another key", put(good, [SEATS, 1, 1], G.data)),
         (two, "follows.consent", "to a bot", put(good, [*HEIRS, 0, 3], at(bot, [*HEIRS, 0, 3]))),
         (two, "follows.consent", "under the identity", put(good, [*HEIRS, 1], anyones)),
@@ -102,6 +105,11 @@ def _payload_without(payload: Any, without: list[int], order: list[int]) -> Any:
 
 def _after(requirement: str, name: str, new: Sitting, *before: Any) -> Vector:
     return judged(requirement, name, new, verdict="unfinished", before=before)
+
+
+def _from(old: Sitting, head: bytes) -> Entry:
+    """A setup that follows `old`, with every consent given to this head."""
+    return replace(old, referee=replace(old.referee, settled=head)).carried_on((1,), True).record[0]
 
 
 def after_the_old() -> Iterator[Vector]:
@@ -129,10 +137,11 @@ def after_the_old() -> Iterator[Vector]:
     posing = replace(referee, game=replace(referee.game, setup=stranger.referee.game.setup))
     impostors = replace(stranger, referee=posing).carried_on((1,), False)
     yield corrupt("follows.heirs", "consent from strangers", *old.record, *impostors.record)
-    yield corrupt("follows.head", "beyond the old record", *old.record[:-1], *two.record)
     wrong = old.keyholders[1].sign(referee, "commit", [bytes(32)])
-    on_the_cheat = replace(old, referee=replace(referee, head=wrong.hash)).carried_on((1,), False)
-    yield corrupt("follows.head", "the offending entry", *old.record, wrong, *on_the_cheat.record)
+    yield corrupt("follows.head", "inside the open deal", *old.record, _from(old, referee.head))
+    yield corrupt("follows.head", "the offending entry", *old.record, wrong, _from(old, wrong.hash))
+    kept = old.carried_on((2,), False)
+    yield corrupt("follows.cheater", "stays at the table", *old.record, wrong, *kept.record)
     late_note, late_entry = resignation(old, 1), old.honest_entry()
     yield corrupt("note.game", "a note of the old game", *old.record, *two.record, late_note)
     yield corrupt(
@@ -142,7 +151,9 @@ def after_the_old() -> Iterator[Vector]:
     yield _after("follows.heirs", "allows two of three", two.until_owed("shuffle"), *old.record)
     yield _after("follows.heirs", "allows a stand-in", with_bot, *old.record)
     yield _after("follows.seats", "allows a new host", old.carried_on((0,), True), *old.record)
-    yield _after("follows.head", "allows an earlier head", two, *old.record, late_entry)
+    yield _after(
+        "follows.head", "allows later entries of the open deal", two, *old.record, late_entry
+    )
     yield _after("verdict.last", "after a cheat", two, *old.record, wrong)
     yield _after("verdict.last", "after a resignation", two, *old.record, late_note)
     yield _after(
@@ -157,6 +168,8 @@ def after_deals() -> Iterator[Vector]:
     scores = old.referee.position.scores
     unturned = put(put(_payload(new), [*HEIRS, 0, 1], scores[0]), [*HEIRS, 1, 1], scores[1])
     yield corrupt("follows.scores", "in the old order", *old.record, setup_item(new, unturned))
+    stale = _from(old, old.referee.game.id)
+    yield corrupt("follows.head", "a consent from the deal before", *old.record, stale)
     done = games.whole("classic")
     yield corrupt(
         "follows.game", "a finished game", *done.record, *done.carried_on((1,), True).record
