@@ -21,6 +21,8 @@ MAX_LINE = 2**22
 
 Line = dict[str, Any]
 
+_OWN_GROUP: dict[str, Any] = {} if sys.platform == "win32" else {"start_new_session": True}
+
 
 class Timeout(Mismatch):
     pass
@@ -110,7 +112,7 @@ class Trial:
                     stderr=subprocess.PIPE,
                     # Keeps `casino` itself out of the user's saved games, and off the network.
                     env=os.environ | {"CASINO_HOME": home, "CASINO_BIND": "127.0.0.1"},
-                    start_new_session=True,
+                    **_OWN_GROUP,
                 )
             except OSError as error:
                 raise BadCommand(f"Cannot run {words[0]}: {error.strerror or error}.") from error
