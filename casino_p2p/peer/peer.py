@@ -21,6 +21,7 @@ from casino_p2p.peer.sitting import Sitting
 from casino_p2p.peer.staying import Staying
 from casino_p2p.peer.switchboard import Switchboard
 from casino_p2p.peer.world import Settings, World
+from casino_p2p.referee.deal import prepare
 from casino_p2p.rules import Move
 from casino_p2p.store.folders import StoreError
 from casino_p2p.store.memory import Memory
@@ -72,6 +73,7 @@ class _Run:
         cleanup: ExitStack,
     ) -> None:
         self._settings, self._memory, self._tell, self._nursery = settings, memory, tell, nursery
+        self._compute = world.compute
         self._outcome: Ending | TableError | None = None
         self._news = trio.Event()
         self._arriving, self._signing = trio.CancelScope(), trio.CancelScope()
@@ -111,6 +113,8 @@ class _Run:
                 self._staying.maybe_seated = self._memory.resumed
                 self._finish(TableError(str(error)))
         self._nursery.start_soon(self._sign)
+        if self._sitting.match is None:
+            self._nursery.start_soon(self._compute, prepare)
         while self._outcome is None:
             self._news = trio.Event()
             self._review()

@@ -6,11 +6,19 @@ A slot is a place in the shuffled deck. Prover and checker both take their state
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
-from casino_p2p.deck.group import Point, total
+from casino_p2p.deck.group import Point, generator, total
 from casino_p2p.deck.hashing import digest
 from casino_p2p.deck.masking import Deck, card_point
 from casino_p2p.deck.one_of import Pairs
-from casino_p2p.rules import Dealing
+from casino_p2p.rules import DECK, Dealing
+
+
+def prepare() -> None:
+    """Work out the points that every deal needs, so that the first shuffle need not wait."""
+    for index in range(len(DECK) + 1):
+        generator(index)
+    for card in range(len(DECK)):
+        card_point(card)
 
 
 def commitment(game: bytes, deal: int, seat: int, X: Point, nonce: bytes) -> bytes:
