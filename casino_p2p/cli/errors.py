@@ -9,6 +9,7 @@ import click
 BAD_RECORD = 1
 BAD_USAGE = 2
 UNFINISHED = 3
+_SITTINGS = (None, "play", "host", "join", "resume")
 
 
 class Failure(click.ClickException):
@@ -26,9 +27,9 @@ def reported() -> Iterator[None]:
     try:
         yield
     except (KeyboardInterrupt, click.Abort):
-        raise Failure(
-            "Interrupted. `casino games` lists what can be resumed.", UNFINISHED
-        ) from None
+        sitting = click.get_current_context().invoked_subcommand in _SITTINGS
+        advice = " `casino games` lists what can be resumed." * sitting
+        raise Failure(f"Interrupted.{advice}", UNFINISHED) from None
     except (click.ClickException, click.exceptions.Exit):
         raise
     except Exception as error:

@@ -2,10 +2,12 @@
 
 import signal
 import socket
+from unittest.mock import Mock
 
 import pytest
 import trio
 
+from casino_p2p.cli import preferences
 from casino_p2p.net import handshake
 from casino_p2p.net.addresses import Address
 from casino_p2p.net.tcp import TcpNetwork
@@ -141,3 +143,10 @@ def test_wrong_usage_names_its_cause(command, words, cause):
     status, output = command(*words)
     assert status == 2
     assert cause in output
+
+
+@pytest.mark.parametrize(("words", "resumable"), [(["play"], True), (["config"], False)])
+def test_ctrl_c_speaks_of_resuming_only_at_a_table(command, monkeypatch, words, resumable):
+    monkeypatch.setattr(preferences, "load", Mock(side_effect=KeyboardInterrupt))
+    status, output = command(*words)
+    assert (status, "Interrupted." in output, "resumed" in output) == (3, True, resumable)
