@@ -128,6 +128,8 @@ def _run(cases: "list[Case]", jobs: int) -> "list[Result]":
             if result.mismatch:
                 failed += 1
                 click.echo(f"FAIL {result.case.id}\n{reports.explanation(result.mismatch)}")
+            if result.skipped:
+                click.echo(f"SKIP {result.case.id}: {result.skipped}")
             if terminal or done % 100 == 0:
                 click.echo(
                     f"{done} of {len(cases)} run, {failed} failed", err=True, nl=not terminal

@@ -14,6 +14,10 @@ class Mismatch(Exception):
         self.sent, self.expected, self.seen = sent, expected, seen
 
 
+class NotApplicable(Exception):
+    """The table that the command hosts lacks what the case is about."""
+
+
 class BadCommand(Exception):
     """The command under test cannot be started, so no case can say anything about it."""
 
@@ -23,7 +27,7 @@ class Case:
     #: `requirement/name`, where the requirement is an id of SPEC.md.
     id: str
     about: str
-    #: Blocks, and raises Mismatch or BadCommand. Cases run side by side in threads.
+    #: Blocks, and raises Mismatch, NotApplicable or BadCommand. Cases run side by side in threads.
     run: Callable[[], None]
     #: Called from another thread, to make `run` clean up and end soon.
     stop: Callable[[], None] = lambda: None
@@ -38,6 +42,14 @@ class Result:
     case: Case
     seconds: float
     mismatch: Mismatch | None
+    #: Why the case could show nothing.
+    skipped: str | None = None
+
+
+def excerpt(output: bytes) -> str:
+    """Some programs say what went wrong first, and others last."""
+    kept = output if len(output) <= 600 else output[:300] + b" [...] " + output[-300:]
+    return kept.decode(errors="replace")
 
 
 def command_line(template: str, name: str, value: str) -> list[str]:

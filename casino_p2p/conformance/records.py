@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from casino_p2p.conformance import vectors
-from casino_p2p.conformance.case import BadCommand, Case, Mismatch, command_line
+from casino_p2p.conformance.case import BadCommand, Case, Mismatch, command_line, excerpt
 
 #: Gives the object that `casino verify --json` prints.
 Verifier = Callable[[Path], Mapping[str, Any]]
@@ -37,7 +37,7 @@ def external(command: str) -> Verifier:
         except (ValueError, RecursionError):
             verdict = None
         if not isinstance(verdict, dict):
-            out, err = (text[-300:].decode(errors="replace") for text in (done.stdout, done.stderr))
+            out, err = excerpt(done.stdout), excerpt(done.stderr)
             raise NoVerdict(
                 f"no JSON object: status {done.returncode}, output {out!r}, errors {err!r}"
             )

@@ -1,6 +1,7 @@
 """Results as text, JSON and JUnit XML."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Sequence
 from xml.etree import ElementTree
@@ -9,6 +10,7 @@ from casino_p2p.conformance.case import Mismatch, Result
 from casino_p2p.events import printable
 
 _LONGEST = 2000
+_CITED = re.compile(r"(?:\(|refused under )([a-z]+\.[a-z-]+)[):]")
 
 
 def _fields(mismatch: Mismatch) -> dict[str, str]:
@@ -21,9 +23,24 @@ def explanation(mismatch: Mismatch) -> str:
     return "\n".join(f"  {name + ':':9} {printable(text[:_LONGEST])}" for name, text in fields)
 
 
+def _counts(results: Sequence[Result]) -> dict[str, int]:
+    failed = sum(result.mismatch is not None for result in results)
+    skipped = sum(result.skipped is not None for result in results)
+    return {"passed": len(results) - failed - skipped, "failed": failed, "skipped": skipped}
+
+
+def _broken(result: Result) -> set[str]:
+    """A live case can fail on the way to its own requirement, and then says on which."""
+    if result.mismatch is None:
+        return set()
+    cited = _CITED.findall(f"{result.mismatch.expected} {result.mismatch.seen}")
+    return {result.case.requirement, *cited}
+
+
 def summary(results: Sequence[Result]) -> str:
-    failed = Counter(result.case.requirement for result in results if result.mismatch)
-    counts = f"{len(results) - failed.total()} passed, {failed.total()} failed."
+    shown = (f"{n} {word}" for word, n in _counts(results).items() if n or word != "skipped")
+    counts = ", ".join(shown) + "."
+    failed = Counter(requirement for result in results for requirement in _broken(result))
     if not failed:
         return counts
     listed = ", ".join(f"{requirement} ({n})" for requirement, n in sorted(failed.items()))
@@ -35,26 +52,28 @@ def as_json(results: Sequence[Result]) -> bytes:
         {
             "id": result.case.id,
             "requirement": result.case.requirement,
-            "passed": result.mismatch is None,
+            "passed": result.mismatch is None and result.skipped is None,
             "seconds": round(result.seconds, 3),
             **(_fields(result.mismatch) if result.mismatch else {}),
+            **({"skipped": result.skipped} if result.skipped else {}),
         }
         for result in results
     ]
-    failed = sum(result.mismatch is not None for result in results)
-    report = {"passed": len(results) - failed, "failed": failed, "cases": cases}
+    report = {**_counts(results), "cases": cases}
     return f"{json.dumps(report, indent=1)}\n".encode()
 
 
 def as_junit(results: Sequence[Result]) -> bytes:
-    failures = sum(result.mismatch is not None for result in results)
+    _, failures, skipped = map(str, _counts(results).values())
     root = ElementTree.Element("testsuites")
-    counts = {"tests": str(len(results)), "failures": str(failures), "errors": "0"}
+    counts = {"tests": str(len(results)), "failures": failures, "skipped": skipped, "errors": "0"}
     suite = ElementTree.SubElement(root, "testsuite", {"name": "casino conformance", **counts})
     for result in results:
         requirement, _, name = result.case.id.partition("/")
         named = {"classname": requirement, "name": name, "time": f"{result.seconds:.3f}"}
         element = ElementTree.SubElement(suite, "testcase", named)
+        if result.skipped:
+            ElementTree.SubElement(element, "skipped", message=result.skipped)
         if result.mismatch:
             failure = ElementTree.SubElement(element, "failure", message=result.case.about)
             # XML has no place for these two, though a terminal does.

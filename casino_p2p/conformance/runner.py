@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from fnmatch import fnmatchcase
 
-from casino_p2p.conformance.case import BadCommand, Case, Mismatch, Result
+from casino_p2p.conformance.case import BadCommand, Case, Mismatch, NotApplicable, Result
 
 
 def matching(cases: Iterable[Case], patterns: Sequence[str]) -> list[Case]:
@@ -23,6 +23,8 @@ def run_case(case: Case) -> Result:
         case.run()
     except Mismatch as error:
         mismatch = error
+    except NotApplicable as why:
+        return Result(case, time.monotonic() - start, None, str(why))
     except BadCommand:
         raise
     except Exception as error:  # one crash must not hide the other cases' results

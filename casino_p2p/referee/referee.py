@@ -193,7 +193,8 @@ class Referee:
         try:
             one_of.verify("play", self.context(seat, play), deal.keys[seat], pairs, proved.proof)
         except one_of.BadProof as error:
-            raise Cheat(seat, "move.proof", "played another card than it was dealt") from error
+            reason = "did not prove that it was dealt the card it played"
+            raise Cheat(seat, "move.proof", reason) from error
 
     def _check_holdings(
         self, seat: int, proved: payloads.ProvedPlay, deal: Deal, values: tuple[int, ...]

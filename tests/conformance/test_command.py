@@ -6,6 +6,9 @@ from xml.etree import ElementTree
 
 import pytest
 
+from casino_p2p.conformance.case import Case, Mismatch, Result
+from casino_p2p.conformance.reports import summary
+
 CASE = "entry.turn/twice-in-a-row"
 
 
@@ -80,3 +83,19 @@ def test_cases_are_listed_one_a_line_and_exported_as_files(command, tmp_path):
     saved = sorted((tmp_path / "out").iterdir())
     assert {path.stem for path in saved} == {name.replace("/", "--") for name in names}
     assert json.loads(command("verify", "--json", saved[0])[1])["rule"] == "entry.number"
+
+
+def test_a_case_that_shows_nothing_is_skipped_and_not_passed(command, tmp_path):
+    host = python("-m", "casino_p2p", "host", "--auto", "easy", "--ui", "json", "--port")
+    reports = ["--json", tmp_path / "r.json", "--junit", tmp_path / "r.xml"]
+    status, output = command("conformance", "--host", host, "-k", "chat-is-passed-on", *reports)
+    assert (status, output.splitlines()[-1]) == (0, "0 passed, 0 failed, 1 skipped.")
+    (case,) = json.loads((tmp_path / "r.json").read_text())["cases"]
+    assert not case["passed"] and "nobody to relay to" in case["skipped"]
+    assert ElementTree.parse(tmp_path / "r.xml").find(".//skipped") is not None
+
+
+def test_the_summary_names_the_requirement_that_failed_on_the_way():
+    mismatch = Mismatch("a game", "a sound `entry`", "one refused under move.proof: false")
+    result = Result(Case("report.lines/a-game", "a game", print), 0, mismatch)
+    assert "SPEC.md: move.proof (1), report.lines (1)\n0 passed, 1 failed." in summary([result])

@@ -8,7 +8,7 @@ from typing import Generic, TypeVar
 
 import trio
 
-from casino_p2p.conformance.case import BadCommand, Case, Mismatch
+from casino_p2p.conformance.case import BadCommand, Case, Mismatch, NotApplicable
 from casino_p2p.conformance.live import (
     cheat_scripts,
     frame_scripts,
@@ -94,7 +94,8 @@ class _Subject(Generic[T]):
                 return trio.run(self._trial, about, script)
             except BaseExceptionGroup as group:
                 errors = list(_leaves(group))
-                if not all(isinstance(e, Mismatch | BadCommand | NoChance) for e in errors):
+                outcomes = Mismatch, NotApplicable, BadCommand, NoChance
+                if not all(isinstance(error, outcomes) for error in errors):
                     raise
                 if not isinstance(errors[0], NoChance):
                     raise errors[0] from None

@@ -9,7 +9,9 @@ from functools import partial
 
 import trio
 
+from casino_p2p.conformance.case import NotApplicable
 from casino_p2p.conformance.live.joining import Joining
+from casino_p2p.conformance.live.note_scripts import CHAT, chatting
 from casino_p2p.conformance.live.script import Scripts
 from casino_p2p.conformance.live.table import new_holder, new_key
 from casino_p2p.conformance.live.wire import STREAM_ERRORS, shown
@@ -240,6 +242,13 @@ async def _stranger(table: Joining) -> None:
     await call.wire.send(table.auth(key, call.transcript(key)))
     await table.refused(call.wire)
     await table.plays_on()
+
+
+@scripts("notes.relay/chat-is-passed-on", CHAT)
+async def _relayed(table: Joining) -> None:
+    await chatting(table)
+    if len(table.links) < 2:
+        raise NotApplicable("its table has one free seat, so there is nobody to relay to")
 
 
 @scripts("watch.only/a-watcher", "a watcher, which sends `sit` and a seat's resignation if let in")

@@ -86,7 +86,8 @@ class Hosting(Table):
                 raise Malformed("a wrong version, role or key")
             verify(said.dialler, Tag.LINK, said.message(), blob(signature, 64))
         except (Malformed, BadSignature) as error:
-            signed = shown([nonce, self.key.public, "its link key", "seat"])
+            ours = f"nonce {shown(nonce)}, our key {shown(self.key.public)}"
+            signed = f'enc([{ours}, its own link key, "seat"])'
             expected = f"a sound `auth` (link.auth), signed over {signed}"
             seen = f"{shown(frame)}: {str(error) or 'a false signature'}"
             raise self.trial.mismatch(expected, seen) from error
@@ -108,7 +109,8 @@ class Hosting(Table):
         holders = [new_holder() for _ in range(self.seats - 1)]
         link = await self.link_up(self.key, holders, await self.connect(self.key))
         await link.wire.send(self.lobby())
-        await self.trial.until(lambda: link.sit and link.haves, "`have` and `sit`", [link.wire])
+        await self.trial.until(lambda: link.sit, "`sit` (lobby.sit)", [link.wire])
+        await self.trial.until(lambda: link.haves, "`have` on a new link (sync.have)", [link.wire])
         return link
 
     def lobby(self, seats: tuple[Seat, ...] = ()) -> Frame:

@@ -19,8 +19,8 @@ from casino_p2p.net import tls
 from casino_p2p.net.frames import Frame
 from casino_p2p.record.encoding import array
 from casino_p2p.record.entry import NO_PREDECESSOR, Entry
-from casino_p2p.record.setup import Setup
-from casino_p2p.record.signing import SigningKey
+from casino_p2p.record.setup import Follows, Heir, Plan, Setup
+from casino_p2p.record.signing import SigningKey, Tag
 from casino_p2p.referee.game import options_of
 from casino_p2p.rules import PRESETS, Rules
 
@@ -176,10 +176,21 @@ async def _bad_setup(
     await _leaves(table, link.wire, "entry")
 
 
+def _head_start(setup: Setup) -> Setup:
+    """It follows a game that never was, so the host can sign every consent."""
+    old, plan = new_key(), Plan(bytes(32), bytes(32), (3,), False)
+    heirs = tuple(
+        Heir(n, 20 * (n == 0), old.public, old.sign(Tag.FOLLOW, plan.consent(seat.key)))
+        for n, seat in enumerate(setup.seats)
+    )
+    return replace(setup, follows=Follows(plan, 2, ("Nobody",), heirs))
+
+
 _NOT_SHOWN: dict[str, Callable[[Setup], Setup]] = {
     "other-rules": lambda s: replace(s, options=options_of(Rules(target=2))),
     "watchers-allowed": lambda s: replace(s, watchers=True),
     "hints-allowed": lambda s: replace(s, hints=True),
+    "opening-scores": _head_start,
     "a-seat-less": lambda s: replace(s, seats=s.seats[:2]),
     "another-name": lambda s: _seat(s, 2, name="Mallory"),
     "a-seat-on-the-hosts-machine": lambda s: _seat(s, 2, link=s.seats[0].link),

@@ -63,8 +63,10 @@ async def _early(table: Table) -> None:
     await table.plays_on()
 
 
-@scripts("notes.relay/chat", "two chat notes, numbered above 2^63, and the first one again")
-async def _chat(table: Table) -> None:
+CHAT = "two chat notes, numbered above 2^63, and the first one again"
+
+
+async def chatting(table: Table) -> None:
     table.note_numbers = count(2**63)
     await table.sit_down()
     me, source = await table.our_turn()
@@ -79,6 +81,9 @@ async def _chat(table: Table) -> None:
         chat = [note.number for note in link.notes if note.kind == "chat"]
         wanted = [first.number, second.number] if link in others else []
         table.trial.require(chat == wanted, expected, f"chat notes {chat} for {wanted}")
+
+
+scripts.add("notes.relay/chat-is-not-sent-back", CHAT, chatting)
 
 
 @scripts("notes.here/while-it-waits", "no entry for a while")

@@ -11,11 +11,11 @@ from itertools import count
 import trio
 
 from casino_p2p.conformance.live.trial import Trial
-from casino_p2p.conformance.live.wire import Wire
+from casino_p2p.conformance.live.wire import Wire, shown
 from casino_p2p.conformance.sitting import any_move
 from casino_p2p.net.frames import Frame
 from casino_p2p.peer.lobby import Picture
-from casino_p2p.peer.notes import read_message
+from casino_p2p.peer.notes import Done, read_message
 from casino_p2p.record.encoding import Value, array, blob
 from casino_p2p.record.entry import Entry
 from casino_p2p.record.note import Note
@@ -150,11 +150,17 @@ class Table(ABC):
                     note = Note.read(*map(blob, array(frame, 3)[1:]))
                     self.trial.require(self.record, "no note before the setup", note)
                     self.referee.game.check_note(note)
-                    read_message(note)
+                    if isinstance(message := read_message(note), Done):
+                        self._check_done(message)
                     link.notes.append(note)
         except Refusal as refusal:
             seen = f"one refused under {refusal.rule}: {refusal.reason}"
             raise self.trial.mismatch(f"a sound `{frame[0]!s}`", seen) from refusal
+
+    def _check_done(self, done: Done) -> None:
+        for referee in (referee for referee in self.referees if referee.head == done.head):
+            expected = f"`done` with {shown(referee.settled)} as `settled` (end.done)"
+            self.trial.require(done.settled == referee.settled, expected, shown(done.settled))
 
     def _hear_entry(self, link: Link, entry: Entry) -> None:
         seen = f"entry {entry.number} ({entry.kind} by seat {entry.seat})"
@@ -225,9 +231,8 @@ class Table(ABC):
 
     def done(self, length: int | None = None) -> list[Value]:
         """The payload of `done`, for a record of so many entries."""
-        referees = self.referees[:length]
-        settled = next(r for r in referees if r.deal.number == referees[-1].deal.number)
-        return [referees[-1].head, settled.head]
+        referee = self.referees[:length][-1]
+        return [referee.head, referee.settled]
 
     async def say(self, kind: str, payload: Value) -> None:
         """From each of our seats."""

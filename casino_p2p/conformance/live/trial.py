@@ -13,7 +13,7 @@ from typing import Any, Protocol
 
 import trio
 
-from casino_p2p.conformance.case import BadCommand, Mismatch
+from casino_p2p.conformance.case import BadCommand, Mismatch, excerpt
 
 #: For the rest of the story to arrive, once a process or a link has ended.
 GRACE_SECONDS = 2
@@ -36,7 +36,7 @@ class Ending(Protocol):
 class Trial:
     def __init__(self, about: str, patience: float, nursery: trio.Nursery) -> None:
         self.about, self.patience, self.nursery = about, patience, nursery
-        self.traffic: deque[str] = deque(maxlen=8)
+        self._traffic: deque[str] = deque(maxlen=8)
         self.wires: list[Ending] = []
         #: The first line of each required event.
         self.lines: dict[str, Line] = {}
@@ -50,9 +50,15 @@ class Trial:
         self._news.set()
         self._news = trio.Event()
 
+    def saw(self, traffic: str) -> None:
+        """Heartbeats would crowd out the frames that led up to a failure."""
+        if not traffic[2:].startswith(("ping", "note (here")):
+            self._traffic.append(traffic)
+
     def mismatch(self, expected: str, seen: str, kind: type[Mismatch] = Mismatch) -> Mismatch:
-        frames = f". Last frames (> ours, < its): {', '.join(self.traffic)}" if self.traffic else ""
-        errors = " ".join(self._errors.decode(errors="replace").split())
+        last = ", ".join(self._traffic)
+        frames = f". Last frames (> ours, < its): {last}" if last else ""
+        errors = " ".join(excerpt(self._errors).split())
         stderr = f". Standard error: {errors}" if errors else ""
         return kind(self.about + frames, expected, seen + stderr)
 
@@ -138,7 +144,8 @@ class Trial:
 
     async def _read_errors(self, pipe: trio.abc.ReceiveStream) -> None:
         async for data in pipe:
-            self._errors = (self._errors + data)[-600:]
+            errors = self._errors + data
+            self._errors = errors[:400] + errors[400:][-400:]
 
     async def _read_output(self, pipe: trio.abc.ReceiveStream) -> None:
         rest = b""

@@ -62,11 +62,12 @@ class Wire:
         return frame
 
     async def send(self, *frames: Frame) -> None:
-        self._trial.traffic.extend(f"> {_label(frame)}" for frame in frames)
+        for frame in frames:
+            self._trial.saw(f"> {_label(frame)}")
         await self._write(b"".join(map(pack, frames)))
 
     async def send_bytes(self, data: bytes) -> None:
-        self._trial.traffic.append(f"> {data[:24].hex(' ')}{' …' if len(data) > 24 else ''}")
+        self._trial.saw(f"> {data[:24].hex(' ')}{' …' if len(data) > 24 else ''}")
         await self._write(data)
 
     async def _write(self, data: bytes) -> None:
@@ -78,7 +79,7 @@ class Wire:
 
     async def cut(self) -> None:
         if self.ended is None:
-            self._trial.traffic.append("> (link cut)")
+            self._trial.saw("> (link cut)")
         self.ended = self.ended or "the link was cut"
         await trio.aclose_forcefully(self._stream)
 
@@ -89,7 +90,7 @@ class Wire:
                 while self.ended is None and (data := await self._stream.receive_some()):
                     parser.feed(data)
                     while self.ended is None and (frame := parser.take()) is not None:
-                        self._trial.traffic.append(f"< {_label(frame)}")
+                        self._trial.saw(f"< {_label(frame)}")
                         self.kinds.append(frame[0])
                         self._hear(frame)
                     self._trial.changed()
