@@ -33,7 +33,8 @@ def _install() -> None:
         return
     print(f"Setting up {VENV} (once)...", file=sys.stderr)
     target = str(ROOT) if PLAY_ONLY else f"{ROOT}[dev]"
-    install = [PYTHON, "-m", "pip", "install", "-q", "--disable-pip-version-check", "-e", target]
+    quickly = ["-q", "--disable-pip-version-check", "--no-compile"]
+    install = [PYTHON, "-m", "pip", "install", *quickly, "-e", target]
     try:
         if not PYTHON.exists() or not PYTHON.with_name("pip" + PYTHON.suffix).exists():
             venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
@@ -45,6 +46,8 @@ def _install() -> None:
 
 if sys.version_info < (3, 11):  # noqa: UP036 (this file runs before the package's own check)
     sys.exit("casino-p2p needs Python 3.11 or later; this is " + sys.version.split()[0] + ".")
+# Tests and benchmarks start many Pythons, which should not each compile every module again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 if Path(sys.prefix).resolve() != VENV.resolve() and not _ready():
     _install()
     if os.name == "nt":  # exec there returns to the shell at once

@@ -48,7 +48,7 @@ def test_there_are_enough_cases_and_no_two_alike():
         (JOINER, "frame.stream/joiner-one-byte-at-a-time"),
         (OWN_JOINER, "evidence.file/joiner-of-a-fork"),
         (HOST, "sync.fault/host-a-forged-fork-by-its-own-seat"),
-        (OWN_HOST, "notes.relay/host-chat"),
+        (OWN_HOST, "notes.relay/host-chat-is-passed-on"),
         (OWN_HOST, "entry.turn/host-a-commit-out-of-turn"),
         (f"{MINIMAL} join {{address}}", "sync.send/joiner-from-the-middle"),
         (f"{MINIMAL} host {{port}} 3", "entry.fork/host-found-by-sync"),
