@@ -50,4 +50,6 @@ class Witness:
 
     def _require_saved(self, machine, item, what):
         saved = journal.frame([item]) in machine.disk.durable
+        if machine.disk.data is None:  # the game is over, and only its record is kept
+            saved = any(item in items for _, items in machine.shelf.values())
         require(saved or not self.wants_saving_first, f"{machine} sent {what} before saving it")
