@@ -185,8 +185,9 @@ class Switchboard:
 
     def link_opened(self, link: Link) -> _Talker:
         feed = Feed(link)
-        # The table may have filled or started while the welcome was on its way.
-        if not link.dialled and (refusal := self.refusal(link.key, link.role)):
+        # The table may have filled, started or moved on while the welcome was on its way.
+        in_question = not link.dialled or link.key in self._left_behind
+        if in_question and (refusal := self.refusal(link.key, link.role)):
             link.part(refusal)
         self.feeds.append(feed)
         if link.open:

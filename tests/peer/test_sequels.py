@@ -332,3 +332,28 @@ async def test_there_is_no_rematch_with_someone_who_offered_and_left(room):
         "The game is over, so there is nothing to carry on.",
     ]
     assert ann.disk.data is bob.disk.data is None
+
+
+@simulated
+async def test_a_seat_that_was_left_out_while_we_dialled_it_is_not_sent_the_new_game(room):
+    ann, bob = await room.table(2)
+    setups = []
+
+    def stall_the_handshake(machine, frame):
+        if frame[0] == "auth" and machine is bob and len(bob.shelf) == 1:
+            room.part(ann, bob)
+        elif frame[0] == "entry" and len(bob.shelf) == 2:
+            setups.append(frame)
+
+    room.taps.append(stall_the_handshake)
+    closed = room.network.listeners.pop(address := bob.address)
+    room.network.cut()
+    await room.until(lambda: room.network.apart)
+    await trio.sleep(1)
+    await carry_on(room, [bob], bots=True)
+    room.heal()
+    await trio.sleep(2)
+    room.network.listeners[address] = closed
+    await room.all_gone(ann)
+    assert "carried on without you" in ann.result
+    assert not setups
