@@ -1,7 +1,8 @@
 """How long four real processes on loopback keep their players waiting.
 
 Each table is new: four commands with `--ui json`, one deal. This process plays all four by their
-standard input, and notes when each line of their output arrives.
+standard input, and notes when each line of their output arrives. A multiplication is timed before
+and after each part, since a shared machine changes speed.
 """
 
 import json
@@ -14,13 +15,15 @@ import time
 from collections import deque
 from collections.abc import Callable
 from contextlib import closing
-from statistics import median, quantiles
+from statistics import mean, median, quantiles
 from typing import Any
 
 from benchmarks.figure import Figure, multiplication
 
 TABLES = 9
 SEATS = 4
+#: Seconds between the last seat being filled and the host's `start`.
+LOOKING_ROUND = 0.3
 Event = dict[str, Any]
 
 
@@ -76,34 +79,37 @@ def a(kind: str) -> Callable[[Event], bool]:
     return lambda event: event["event"] == kind
 
 
-def one_deal(table: Table, rng: random.Random) -> tuple[float, list[float]]:
-    """Seconds to the first hand, and for each move."""
+def one_deal(table: Table, rng: random.Random) -> tuple[float, float, float]:
+    """Multiplications to the first hand, and for a slow move; and the seconds that one took."""
     table.launch("host", "--port", "0", "--stay", "--house", "target=1")
     port = table.next(0, a("listening"))[1]["port"]
     for who in range(1, SEATS):  # one at a time, so that process n has seat n
         table.launch("join", f"127.0.0.1:{port}", "--stay")
         table.next(0, lambda event, who=who: len(event.get("players", ())) > who)
+    time.sleep(LOOKING_ROUND)
+    before = multiplication()
     start = table.type(0, "start")
     dealt, first_round = table.all_show(a("round"))
+    between = multiplication()
     waits = []
     for turn in range(1, 49):
         who = (first_round["dealer"] + turn) % SEATS
         entered = table.type(who, rng.choice(table.next(who, a("turn"))[1]["moves"]))
         waits.append(table.all_show(a("move"))[0] - entered)
-    return dealt - start, waits
+    slow_move, after = quantiles(waits, n=20)[-1], multiplication()
+    return (dealt - start) / mean([before, between]), slow_move / mean([between, after]), between
 
 
 def figures() -> list[Figure]:
-    rng, units, starts, moves = random.Random(1), [], [], []
+    rng, runs = random.Random(1), []
     for _ in range(TABLES):
-        units.append(unit := multiplication())
         with closing(Table()) as table:
-            start, waits = one_deal(table, rng)
-        starts.append(start / unit)
-        moves.append(quantiles(waits, n=20)[-1] / unit)
+            runs.append(one_deal(table, rng))
+    starts, moves, units = zip(*runs, strict=True)
 
-    def figure(name: str, counts: list[float], goal: int) -> Figure:
-        detail = f"{1000 * median(counts) * median(units):.0f} ms"
+    def figure(name: str, counts: tuple[float, ...], goal: int) -> Figure:
+        spread = f"{min(counts):,.0f} to {max(counts):,.0f}"
+        detail = f"{1000 * median(counts) * median(units):.0f} ms; tables gave {spread}"
         return Figure(f"{name}, in multiplications", median(counts), goal, detail)
 
     return [
