@@ -22,6 +22,7 @@ class Keyholder:
         self._seed = seed
         self.key = SigningKey(self._derive(32, "signing key"))
         self.coins = self._derive(32, "coins")
+        self._deal_keys: dict[tuple[bytes, int], Scalar] = {}
         self._opened: dict[bytes, Card] = {}
 
     def _derive(self, size: int, label: str, *parts: Value) -> bytes:
@@ -38,7 +39,10 @@ class Keyholder:
         return seat
 
     def deal_key(self, referee: Referee) -> Scalar:
-        return Scalar.reduce(self._derive(64, "deal key", referee.game.id, referee.deal.number))
+        deal = referee.game.id, referee.deal.number
+        if deal not in self._deal_keys:
+            self._deal_keys[deal] = Scalar.reduce(self._derive(64, "deal key", *deal))
+        return self._deal_keys[deal]
 
     def deal_nonce(self, referee: Referee) -> bytes:
         return self._derive(32, "deal nonce", referee.game.id, referee.deal.number)
