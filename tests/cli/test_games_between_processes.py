@@ -48,6 +48,7 @@ def test_every_seat_and_the_file_agree(casino, command, casino_home, tmp_path, s
     assert not list((casino_home / "journals").iterdir()), "the secrets are deleted"
 
 
+@pytest.mark.long
 def test_a_person_plays_by_typing_and_a_watcher_sees_no_hand(casino):
     host = casino("host", "--port", 0, "--watchers", "--name", "Ann", *ONE_DEAL)
     watcher = casino("watch", host.address)
@@ -99,6 +100,7 @@ def test_processes_killed_at_random_resume_and_finish(casino):
     assert all(len(player.all("move")) == 48 * len(player.all("deal_end")) for player in players)
 
 
+@pytest.mark.long
 def test_everyone_quits_and_comes_back_at_new_addresses(casino, command):
     host = casino("host", "--port", 0, "--players", 2, "--name", "Ann", *ONE_DEAL)
     joiner = casino("join", host.address, "--name", "Bob")

@@ -13,8 +13,12 @@ def failures(cases):
 
 
 @pytest.mark.usefixtures("each_entry_judged_once")
-def test_ours_passes_every_record():
-    assert failures(records.record_cases(own_verifier)) == {}
+@pytest.mark.parametrize("large", [False, pytest.param(True, marks=pytest.mark.long)])
+def test_ours_passes_every_record(large):
+    sizes = {name: len(vectors.record_bytes(vector)) for name, vector in RECORDS.items()}
+    cases = [c for c in records.record_cases(own_verifier) if (sizes[c.id] > 42_000) == large]
+    assert cases
+    assert failures(cases) == {}
 
 
 def test_ours_passes_every_primitive_and_position():

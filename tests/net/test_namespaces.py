@@ -166,6 +166,7 @@ def tables_seen(on, machine, bind=""):
     return tables
 
 
+@pytest.mark.long
 def test_casino_bind_limits_discovery_to_its_address(lab, on):
     both = lab.machine("10.0.0.1/24", "10.0.1.1/24")
     looker = lab.machine("10.0.0.2/24", "10.0.1.2/24")
@@ -201,6 +202,7 @@ sys.stdin.read()
 """
 
 
+@pytest.mark.long
 def test_a_strangers_adverts_stay_text_and_stay_on_the_lan(lab, on):
     """On IPv6 alone, which no other test covers."""
     adverts = [

@@ -102,7 +102,11 @@ async def test_a_last_move_that_crosses_a_resignation_decides_the_game(room):
 
 
 @pytest.mark.parametrize(
-    ("bots", "seated"), [(False, ["Bob", "Cy"]), (True, ["Bob", "Cy", "Bot for Ann"])]
+    ("bots", "seated"),
+    [
+        pytest.param(False, ["Bob", "Cy"], marks=pytest.mark.long),
+        (True, ["Bob", "Cy", "Bot for Ann"]),
+    ],
 )
 @simulated
 async def test_the_rest_carry_on_when_the_host_resigns(room, bots, seated):
@@ -221,7 +225,15 @@ async def cheater_about_to_move(room, moves, rules=LONG_GAME):
     return puppet, honest, puppet.honest_entry(), puppet.honest_entry(twin)
 
 
-@pytest.mark.parametrize(("moves", "other"), [(47, "move"), (47, "rubbish"), (46, "move")], ids=str)
+@pytest.mark.parametrize(
+    ("moves", "other"),
+    [
+        (47, "move"),
+        pytest.param(47, "rubbish", marks=pytest.mark.long),
+        pytest.param(46, "move", marks=pytest.mark.long),
+    ],
+    ids=str,
+)
 @simulated
 async def test_a_deal_that_a_cheat_ended_for_some_only_is_void(room, moves, other):
     puppet, honest, move, rival = await cheater_about_to_move(room, moves)
@@ -242,6 +254,7 @@ async def test_a_deal_that_a_cheat_ended_for_some_only_is_void(room, moves, othe
     assert [machine.verdict(old_game).seat for machine in honest] == [puppet.seat] * 2
 
 
+@pytest.mark.long
 @simulated
 async def test_a_fork_of_the_games_last_move_can_be_carried_on_from(room):
     puppet, honest, *pair = await cheater_about_to_move(room, 47, rules=ONE_DEAL)

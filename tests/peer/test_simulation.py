@@ -14,7 +14,7 @@ from tests.peer.simulation.witness import Violation
 
 @pytest.mark.parametrize(
     ("seed", "story", "seats"),
-    [(1, "one game", 3), (3, "rematch", 2), (4, "carry on", 3)],
+    [(1, "one game", 3), (3, "rematch", 2), pytest.param(4, "carry on", 3, marks=pytest.mark.long)],
 )
 def test_a_game_finishes_after_a_storm(seed, story, seats):
     happened, _ = in_storm(seed, story, seats)

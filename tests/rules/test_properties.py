@@ -32,7 +32,11 @@ RULESETS = [
     *(Rules().with_house([change]) for change in CHANGES),
     *(Rules().with_house(c for c in CHANGES if _mixer.random() < 0.6) for _ in range(15)),
 ]
-every_ruleset = pytest.mark.parametrize("rules", RULESETS, ids=Rules.summary)
+every_ruleset = pytest.mark.parametrize(
+    "rules",
+    [*RULESETS[:-10], *(pytest.param(mix, marks=pytest.mark.long) for mix in RULESETS[-10:])],
+    ids=Rules.summary,
+)
 
 
 def listed(view):

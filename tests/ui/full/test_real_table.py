@@ -84,6 +84,7 @@ def test_each_kind_of_move_by_mouse():
     assert ending.outcome == "unfinished" and "casino resume" in ending.message
 
 
+@pytest.mark.long
 def test_with_nobody_at_the_keys_it_plays_out_and_closes():
     async def script(user):
         await user.until(lambda: user.app._exit)
