@@ -1,7 +1,8 @@
 """The CPU of a whole deal, to that of the libsodium and signature calls in it.
 
 A real peer plays a seeded one-deal game of four bots, with its journal, record file and threads.
-A first run notes every call and its arguments; the bare figure is those calls made again in a loop.
+Each call is timed where it is made, so a machine that changes speed changes both figures alike.
+The timing's own cost counts against the deal.
 """
 
 import time
@@ -22,23 +23,24 @@ from casino_p2p.rules import Rules
 from casino_p2p.store.journal import JournalFile
 
 RUNS = 9
-Call = tuple[Callable[..., Any], tuple[Any, ...]]
 
 
-class Noting:
-    """Stands in for a module or a key, and notes the calls that are made on it."""
+class Timed:
+    """Stands in for a module or a key, and notes the CPU time of each call that is made on it."""
 
-    def __init__(self, real: Any, calls: list[Call]) -> None:
-        self._real, self._calls = real, calls
+    def __init__(self, real: Any, times: list[float]) -> None:
+        self._real, self._times = real, times
 
     def __getattr__(self, name: str) -> Callable[..., Any]:
-        def call(*arguments: Any) -> Any:
-            function = getattr(self._real, name)
-            if name.startswith("from_"):
-                return Noting(function(*arguments), self._calls)
-            self._calls.append((function, arguments))
-            return function(*arguments)
+        function, times = getattr(self._real, name), self._times
 
+        def call(*arguments: Any) -> Any:
+            start = time.thread_time()
+            result = function(*arguments)
+            times.append(time.thread_time() - start)
+            return Timed(result, times) if name.startswith("from_") else result
+
+        setattr(self, name, call)
         return call
 
 
@@ -52,30 +54,27 @@ def play(seed: int) -> None:
     assert ending.outcome == "finished", ending.message
 
 
-def calls_of(seed: int) -> list[Call]:
-    calls: list[Call] = []
+def measure(seed: int) -> tuple[float, float, int]:
+    """Seconds for the deal, seconds in its calls, and their number."""
+    times: list[float] = []
     with (
-        patch.object(group, "sodium", Noting(group.sodium, calls)),
-        patch.object(signing, "Ed25519PrivateKey", Noting(signing.Ed25519PrivateKey, calls)),
-        patch.object(signing, "Ed25519PublicKey", Noting(signing.Ed25519PublicKey, calls)),
+        patch.object(group, "sodium", Timed(group.sodium, times)),
+        patch.object(signing, "Ed25519PrivateKey", Timed(signing.Ed25519PrivateKey, times)),
+        patch.object(signing, "Ed25519PublicKey", Timed(signing.Ed25519PublicKey, times)),
     ):
+        start = time.process_time()
         play(seed)
-    return calls
+        whole = time.process_time() - start
+    # Each time holds one reading of the clock, which is not libsodium's work.
+    readings = [time.thread_time() for _ in range(1001)]
+    clock = (readings[-1] - readings[0]) / 1000
+    return whole, sum(times) - clock * len(times), len(times)
 
 
 def figures() -> list[Figure]:
     play(0)  # what is worked out once in a process is in neither figure
-    runs = []
-    for seed in range(1, RUNS + 1):
-        calls = calls_of(seed)
-        start = time.process_time()
-        play(seed)
-        middle = time.process_time()
-        for function, arguments in calls:
-            function(*arguments)
-        runs.append((middle - start, time.process_time() - middle, len(calls)))
-    whole, bare, count = map(median, zip(*runs, strict=True))
-    detail = f"{1000 * whole:.0f} ms to {1000 * bare:.0f} ms in {count:,} calls"
-    return [
-        Figure("CPU of a deal, to its bare calls", median(w / b for w, b, _ in runs), 1.25, detail)
-    ]
+    runs = [measure(seed) for seed in range(1, RUNS + 1)]
+    ratios = [whole / bare for whole, bare, _ in runs]
+    calls = median(count for _, _, count in runs)
+    detail = f"{calls:,} calls; deals gave {min(ratios):.2f} to {max(ratios):.2f}"
+    return [Figure("CPU of a deal, to its bare calls", median(ratios), 1.25, detail)]
