@@ -54,16 +54,17 @@ class Match:
     def settled(self) -> Referee:
         """The last deal that all have completed. A cheat can end one for some seats only."""
         if self.cheat and any(
-            claim != self.completed.head and self._may_lack_last_deal(seat)
+            claim != self.completed.head and self.may_lack_last_deal(self.link_of(seat))
             for seat, claim in self.claims.items()
             if self.link_of(seat) != self.link_of(self.cheat.seat)
         ):
             return self._completed_before
         return self.completed
 
-    def _may_lack_last_deal(self, seat: int) -> bool:
+    def may_lack_last_deal(self, link: bytes) -> bool:
+        """Whether this process has signed nothing from the last completed deal's last entry on."""
         since = self.entries[self.completed.length - 1 :]
-        return all(self.link_of(entry.seat) != self.link_of(seat) for entry in since)
+        return all(self.link_of(entry.seat) != link for entry in since)
 
     def link_of(self, seat: int) -> bytes:
         return self.game.setup.seats[seat].link
@@ -95,7 +96,7 @@ class Match:
         follows, referee, items = self.game.setup.follows, old.referee, old.items()
         if follows and follows.plan.head != old.completed.head:
             stayers = (seat for seat in range(old.game.seats) if seat not in follows.plan.without)
-            if any(map(old._may_lack_last_deal, stayers)):
+            if any(old.may_lack_last_deal(old.link_of(seat)) for seat in stayers):
                 referee, items = old._completed_before, old.items(old.completed.length - 1)
         check_follows(referee, old.cheat, self.game)
         self.earlier = items

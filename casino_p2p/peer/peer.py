@@ -1,7 +1,6 @@
 """One process at one table, from start to end: its parts, and the loop that keeps them going."""
 
 import math
-from collections.abc import Iterator
 from contextlib import ExitStack
 
 import trio
@@ -11,6 +10,7 @@ from casino_p2p.net.errors import LinkError
 from casino_p2p.peer.arrival import Arrival
 from casino_p2p.peer.audience import Audience
 from casino_p2p.peer.desk import Desk
+from casino_p2p.peer.exception_groups import leaves
 from casino_p2p.peer.exchange import Exchange
 from casino_p2p.peer.lobby import CannotDo
 from casino_p2p.peer.offering import Offering
@@ -45,21 +45,13 @@ class Peer:
                     outcome = await run.until_over(self._commands)
                     nursery.cancel_scope.cancel()
         except BaseExceptionGroup as group:
-            errors = list(_leaves(group))
+            errors = list(leaves(group))
             if not errors or not all(isinstance(e, TableError | StoreError) for e in errors):
                 raise
             raise TableError(str(errors[0])) from None
         if isinstance(outcome, TableError):
             raise outcome
         return outcome
-
-
-def _leaves(error: BaseException) -> Iterator[BaseException]:
-    if isinstance(error, BaseExceptionGroup):
-        for inner in error.exceptions:
-            yield from _leaves(inner)
-    elif not isinstance(error, trio.Cancelled):
-        yield error
 
 
 class _Run:

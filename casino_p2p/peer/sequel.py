@@ -114,15 +114,14 @@ def next_setup(
 
 def _host_saw_it_lapse(old: Match, new: Match, offer: Offer) -> bool:
     """A setup may cross a seat's return on its way, but not once its host has played on."""
-    if offer.plan.head != old.completed.head and not old.cheat:
-        since = old.entries[old.completed.length - 1 :]
-        if any(old.link_of(entry.seat) == new.link_of(0) for entry in since):
-            return True
+    host, a_deal_ago = new.link_of(0), offer.plan.head != old.completed.head
+    if a_deal_ago and not old.cheat and not old.may_lack_last_deal(host):
+        return True
     if old.out and old.out <= set(offer.plan.without):
         return False
     later = old.entries[offer.length :]
     since_return = dropwhile(lambda entry: entry.seat not in offer.plan.without, later)
-    return any(old.link_of(entry.seat) == new.link_of(0) for entry in since_return)
+    return any(old.link_of(entry.seat) == host for entry in since_return)
 
 
 def check_sequel(

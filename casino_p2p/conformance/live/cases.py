@@ -1,7 +1,7 @@
 """Turns scripts into cases, each with a run of the command to itself."""
 
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import chain
 from typing import Generic, TypeVar
@@ -22,6 +22,7 @@ from casino_p2p.conformance.live.joining import Joining
 from casino_p2p.conformance.live.script import NoChance, Script, Scripts
 from casino_p2p.conformance.live.table import Table
 from casino_p2p.conformance.live.trial import Timeout, Trial
+from casino_p2p.peer.exception_groups import leaves
 
 PATIENCE = 20
 MAX_GAMES = 20
@@ -93,7 +94,7 @@ class _Subject(Generic[T]):
             try:
                 return trio.run(self._trial, about, script)
             except BaseExceptionGroup as group:
-                errors = list(_leaves(group))
+                errors = list(leaves(group))
                 outcomes = Mismatch, NotApplicable, BadCommand, NoChance
                 if not all(isinstance(error, outcomes) for error in errors):
                     raise
@@ -114,11 +115,3 @@ class _Subject(Generic[T]):
         while not self._stopped:
             await trio.sleep(0.2)
         raise Mismatch(about, "an outcome", "the run was stopped first")
-
-
-def _leaves(error: BaseException) -> Iterator[BaseException]:
-    if isinstance(error, BaseExceptionGroup):
-        for inner in error.exceptions:
-            yield from _leaves(inner)
-    else:
-        yield error
