@@ -22,12 +22,15 @@ from casino_p2p.bots.worlds import Worlds
 from casino_p2p.rules import Move
 
 # Work is counted as `Policy` does, and never timed.
-WORK_PER_SECOND = 700_000
+WORK_PER_SECOND = 600_000
 GUESS_WORK = 20
-# Hands guessed for a second's thought. Four times the time gets twice as many.
-GUESSES = 200
+# Hands guessed for a second's thought. They grow more slowly than the time, so the tree grows too.
+GUESSES = 450
+GROWTH = 0.75
+# With time for fewer there is no search, and more would only repeat the same hands.
+FEWEST_FIRST, MOST_FIRST = 20, 10_000
 # The search's verdict on a move counts as much as the network's when it rests on this many.
-DOUBT = 2
+DOUBT = 3
 # With fewer than this, a turn is left to the network.
 FEWEST_GUESSES = 1
 # A move this far behind the best gets e times less attention.
@@ -36,7 +39,7 @@ LEAST_URGENCY = 0.001
 # A first move further behind than this is not searched.
 HOPELESS = 1.2
 # A reply that takes less than this much of a guessed hand is ignored.
-FAINT = 0.04
+FAINT = 0.03
 # The network has seen only the lister's moves, so another must be this much better.
 UNLISTED = 0.1
 STORIES = 48
@@ -139,9 +142,9 @@ class Lookahead:
 
     def _search(self, branches: list[Branch], think: float, wanted: Branch | None = None) -> Branch:
         branches.sort(key=lambda branch: -branch.prior)
-        count = int(GUESSES * think**0.5)
+        count = int(min(GUESSES * think**GROWTH, MOST_FIRST))
         replies = self._sight.hand_sizes[self._sight.next_seat]
-        if len(branches) == 1 or count < 10 * DOUBT or not replies:
+        if len(branches) == 1 or count < FEWEST_FIRST or not replies:
             return branches[0]
         root = Turn(branches, dict(Counter(self._guess(count))))
         for branch in (*branches[:2], wanted):

@@ -11,7 +11,7 @@ from casino_p2p.bots.weights import EAGER_SHARE, EAGERNESS, family, load
 from casino_p2p.bots.worlds import ALIKE
 
 # An opponent makes a move that it rates this much lower e times less often.
-TEMPERATURE = 0.08
+TEMPERATURE = 0.12
 # Work is counted in about a microsecond each, and never timed.
 PROSPECT_WORK = 80
 VALUE_WORK = 8
