@@ -55,6 +55,8 @@ class Search:
         each_move = (ROYAL_COST if sight.rules.royal else 1) * (1 + CROWD_COST * crowd)
         self._cost = self._playouts.length * each_move
         self._results: dict[Move, dict[Trial, float]] = {}
+        # Traps tempt only the two-seat scores. Elsewhere eager opponents just thin the samples.
+        self._wary = sight.position.seats == 2 and not sight.rules.has_bundles
         self._drawn = 0
         self.work = 0.0
 
@@ -104,7 +106,9 @@ class Search:
         self.work += count * (self._sight.position.seats - 1)
         self._drawn += count
         numbers = range(self._drawn - count, self._drawn)
-        return [(self._worlds.draw(), not n % round(1 / EAGER_SHARE)) for n in numbers]
+        return [
+            (self._worlds.draw(), self._wary and not n % round(1 / EAGER_SHARE)) for n in numbers
+        ]
 
     def _run(self, move: Move, worlds: list[Trial]) -> list[float]:
         option, results = self._sight.option_of(move), self._results.setdefault(move, {})

@@ -79,6 +79,12 @@ def test_a_build_is_taken_rather_than_left_as_a_trap_for_its_owner(view):
     assert Search(Sight(view), random.Random(0)).best(0.3) == take
 
 
+@pytest.mark.parametrize("seats", [3, 4])
+def test_a_build_is_not_left_as_a_trap_at_a_larger_table(seats):
+    view = View.imagine(STANDARD, "AH 2H 10D", "[10: AC 9D] KD 4D QC", seats)
+    assert hint(view, think=0.05).move == view.parse("take 10D AC 9D")
+
+
 @each_of([*REGIONAL, BUNDLES, STANDARD.with_house(["must-take=on", "draw=on"])])
 def test_the_coach_advises_legally_in_every_game(rules):
     for game in islice(wander(rules, 2, "coach"), 1, None, 11):
