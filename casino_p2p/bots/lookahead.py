@@ -6,8 +6,11 @@ and this seat's later moves see only the replies. It grows where a move is likel
 and close to the best, until the round's end or the end of the thinking time.
 """
 
+import gc
 import random
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import reduce
 from math import exp
 from operator import attrgetter, itemgetter, or_
@@ -15,17 +18,17 @@ from operator import attrgetter, itemgetter, or_
 from casino_p2p.bots import network
 from casino_p2p.bots.evidence import network_likelihoods
 from casino_p2p.bots.playout import Playouts, Takes
-from casino_p2p.bots.policy import Choice, Policy, chances, spot_after
+from casino_p2p.bots.policy import Choice, Policy, chances
 from casino_p2p.bots.sight import Sight
 from casino_p2p.bots.spot import spots_of_round
 from casino_p2p.bots.worlds import Worlds
 from casino_p2p.rules import Move
 
 # Work is counted as `Policy` does, and never timed.
-WORK_PER_SECOND = 600_000
+WORK_PER_SECOND = 460_000
 GUESS_WORK = 20
 # Hands guessed for a second's thought. They grow more slowly than the time, so the tree grows too.
-GUESSES = 450
+GUESSES = 420
 GROWTH = 0.75
 # With time for fewer there is no search, and more would only repeat the same hands.
 FEWEST_FIRST, MOST_FIRST = 20, 10_000
@@ -52,6 +55,19 @@ def applies(sight: Sight) -> bool:
     """Whether the network was trained on such a position, and it is before the last round."""
     usual = sight.loose.bit_count() <= MOST_LOOSE
     return usual and network.knows(sight.rules, sight.position.seats) and not sight.position.last
+
+
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """The tree has no cycles, and Python would spend a fifth of the time looking for some."""
+    collecting = gc.isenabled()
+    if collecting:
+        gc.disable()
+    try:
+        yield
+    finally:
+        if collecting:
+            gc.enable()
 
 
 class Branch:
@@ -100,10 +116,12 @@ class Lookahead:
     def work(self) -> int:
         return self._policy.work
 
+    @_uncollected()
     def best(self, think: float) -> Move:
         branches = self._first_moves()
         return self._sight.move_of(self._search(branches, think).choice.option)
 
+    @_uncollected()
     def judge(self, played: Move, think: float) -> tuple[Move, float]:
         """The best move, and how far it is ahead of `played`."""
         mine = self._branch(played)
@@ -111,6 +129,7 @@ class Lookahead:
         best = self._search([mine, *others], think, mine)
         return self._sight.move_of(best.choice.option), best.value - mine.value
 
+    @_uncollected()
     def gap(self, first: Move, second: Move, think: float) -> float:
         """How far `first` is ahead of `second`."""
         ahead, behind = self._branch(first), self._branch(second)
@@ -172,7 +191,7 @@ class Lookahead:
 
     def _open(self, branch: Branch, guesses: Guesses) -> None:
         policy, seat, other = self._policy, self._sight.seat, self._sight.next_seat
-        spot = spot_after(branch.choice)
+        spot = branch.choice.spot
         choices = policy.choices(spot, other, reduce(or_, guesses))
         replies: dict[Choice, Guesses] = {}
         for hand, weight in guesses.items():
@@ -182,9 +201,9 @@ class Lookahead:
                     replies.setdefault(reply, {})[hand ^ reply.option[1]] = weight * chance
         for reply, left in replies.items():
             if branch.hand:
-                values = policy.values(spot_after(reply), seat, branch.hand)
+                values = policy.values(reply.spot, seat, branch.hand)
             else:
-                values = [(policy.closing(spot_after(reply)), reply)]
+                values = [(policy.closing(reply.spot), reply)]
             turn = Turn([Branch(*each, branch.hand) for each in values], left)
             if 0 in left or turn.weight < FEWEST_GUESSES:
                 turn.urgency = 0.0
@@ -208,7 +227,7 @@ class Lookahead:
             seat = 1 - seat
             if not hands[seat]:
                 return takes
-            values = self._policy.values(spot_after(choice), seat, hands[seat])
+            values = self._policy.values(choice.spot, seat, hands[seat])
             if not values:
                 return takes
             if seat == self._sight.seat:

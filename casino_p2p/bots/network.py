@@ -12,40 +12,18 @@ import zlib
 from collections.abc import Callable
 from functools import cached_property
 from importlib.resources import files
-from itertools import accumulate, combinations
+from itertools import combinations
 
+from casino_p2p.bots import features
+from casino_p2p.bots.features import BUILD, BUILD_RISK, MOVED, ODDS, SIGNS
 from casino_p2p.bots.lister import Build
-from casino_p2p.bots.masks import BIG_CASINO, OF_VALUE, SPADES, Memo
-from casino_p2p.bots.spot import POINTS, RANKS, Spot, hauls
+from casino_p2p.bots.masks import ACES, BIG_CASINO, OF_VALUE, UP_TO, Memo
+from casino_p2p.bots.spot import POINTS, RANKS, REACH, Spot, hauls
 from casino_p2p.rules import Rules
 
 UNITS = 128
 # Steps of a weight in one point.
 SCALE = 1024
-TABLES = (140, 140, 140, 576, 208, 40, 39, 40, 192, 48, 56, 16, 150, 78, 24, 30, 8, 52, 48, 144)
-(
-    LOOSE,  # by rank: how many lie loose, and whether the spade or Big Casino does
-    HELD,  # the same for the seat's hand
-    UNSEEN,  # and for the cards that it has not seen
-    HAUL,  # what a rank takes, by the odds that the other seat has it, and how many this one has
-    RANK_HAUL,  # the same more coarsely, by rank
-    PASSED,  # what a rank takes, where the other seat did not take with it before
-    SHOWN,  # by rank: that the other seat passed, spurned or proved it
-    BUILD,  # by value, owner and whether it is multiple
-    BUILD_RISK,  # by owner, points, and who may take it
-    STAGE,  # the rounds to come and the cards in hand
-    CARDS,
-    SPADE_COUNT,
-    CARD_LEAD,
-    SPADE_LEAD,
-    TAKER,
-    CROWD,
-    OPTIONS,
-    MOVED,  # the kind and rank of the move itself, since the other seat will draw conclusions
-    BAIT,  # what a rank takes, where that includes the card that the other seat just trailed
-    PLAN,  # two cards in hand, where the lower could be built up to the higher
-    ROWS,
-) = accumulate(TABLES, initial=0)
 
 _LANE = 0xFFFF
 _ONES = ((1 << 16 * UNITS) - 1) // _LANE
@@ -72,83 +50,17 @@ def terms(hand: int) -> tuple[int, ...]:
     return (*[cards for _, cards in held], *[-(16 * high + low) for low, high in pairs])
 
 
-def _kind(cards: int, rank: int) -> int:
-    return (
-        10 * (13 if cards & BIG_CASINO else rank - 1) + cards.bit_count() + 5 * bool(cards & SPADES)
-    )
-
-
-def _rank_rows(
-    rank: int, loose: int, hand: int, unseen: int, haul: int, bait: int, shown: int, odds: int
-) -> list[int]:
-    held, worth = hand.bit_count(), min(POINTS[haul], 3)
-    rows = [
-        table + _kind(cards, rank)
-        for table, cards in ((LOOSE, loose), (HELD, hand), (UNSEEN, unseen))
-        if cards
-    ]
-    if haul:
-        size = min(haul.bit_count(), 6) - 1
-        rows.append(HAUL + ((size + 6 * worth) * 8 + odds) * 3 + min(held, 2))
-        rows.append(RANK_HAUL + (rank - 1) * 16 + 8 * bool(worth) + 4 * bool(held) + odds // 2)
-    if shown and odds:
-        rows.append(SHOWN + (rank - 1) * 3 + shown - 1)
-        if shown < 3:
-            rows.append(PASSED + (shown - 1) * 20 + (1 + worth if haul else 0) * 4 + odds // 2)
-    if bait and odds and shown < 3:
-        rows.append(BAIT + shown * 16 + 8 * bool(bait & loose) + 4 * bool(worth) + odds // 2)
-    return rows
-
-
-def _standing_rows(rounds: int, cards: int, others: int, spades: int, theirs: int) -> list[int]:
-    return [
-        CARDS + min(cards, 27),
-        CARDS + 28 + min(others, 27),
-        SPADE_COUNT + min(spades, 7),
-        SPADE_COUNT + 8 + min(theirs, 7),
-        CARD_LEAD + rounds * 25 + 12 + max(-12, min(cards - others, 12)),
-        SPADE_LEAD + rounds * 13 + 6 + max(-6, min(spades - theirs, 6)),
-    ]
-
-
-def _stage_rows(
-    rounds: int, held: int, other_held: int, took_last: bool, loose: int, options: int
-) -> list[int]:
-    soon = min(rounds, 2)
-    return [
-        STAGE + rounds * 8 + held * 2 + (other_held > held),
-        TAKER + soon * 8 + held * 2 + took_last,
-        CROWD + soon * 10 + min(loose, 9),
-        OPTIONS + options,
-    ]
-
-
-def _odds(facts: tuple[int, int]) -> list[int]:
-    """By how many of a rank are unseen, how likely the other seat is to have one: 0 to 6."""
-    unseen, held = facts
-    shares = [100 * count * (held or 4) // (unseen or 1) for count in range(1, 5)]
-    return [0, *(1 + sum(x >= step for step in (7, 13, 20, 30, 45)) for x in shares)]
-
-
-def _shown(facts: tuple[int, int, int]) -> list[int]:
-    """By rank from the ace: 3 if proved, else 2 if spurned, else 1 if passed."""
-    proved, passed, spurned = facts
-    return [3 if proved & of else 2 if spurned & of else 1 if passed & of else 0 for _, of in RANKS]
-
-
-_ODDS = Memo(_odds)
-_SHOWN = Memo(_shown, 2000)
-
-
 class Network:
     """The rows of one network, and the sums of those that come together."""
 
     def __init__(self, name: str) -> None:
         self.file = files("casino_p2p.bots").joinpath(f"{name}.bin")
         self.rows = Memo(self._row)
-        self.ranks = self._summed(_rank_rows, 30_000)
-        self.standings = self._summed(_standing_rows, 2000)
-        self.stages = self._summed(_stage_rows, 2000)
+        self.ranks = self._summed(features.rank_rows, 30_000)
+        self.waiting = self._summed(features.waiting_rows, 10_000)
+        self.pairs = self._summed(features.pair_rows, 10_000)
+        self.standings = self._summed(features.standing_rows, 2000)
+        self.stages = self._summed(features.stage_rows, 2000)
 
     @cached_property
     def _stored(self) -> bytes:
@@ -173,14 +85,19 @@ class Prospect(dict[int, int]):
     As a mapping it remembers what each of a hand's `terms` adds to the sums.
     """
 
-    __slots__ = ("_facts", "_lead", "_network", "_odds", "_seat", "_sums", "spot")
+    __slots__ = ("_facts", "_lead", "_network", "_odds", "_reach", "_seat", "_sums", "spot")
 
     def __init__(self, network: Network, spot: Spot, seat: int, options: int) -> None:
         loose, builds, hidden, rounds, taker, seats, moved = self.spot = spot
         held, cards, spades, points, _, _, _, _ = seats[seat]
         other = seats[1 - seat]
         self._network, self._seat, self._lead = network, seat, points - other.points
-        self._odds = odds = _ODDS[hidden.bit_count() - held, other.held]
+        self._odds = odds = ODDS[hidden.bit_count() - held, other.held]
+        totals, feeders = REACH[loose]
+        takers = totals >> 4
+        for build in builds:
+            takers |= OF_VALUE[build[0]]
+        self._reach = totals, feeders, takers, hidden & UP_TO[10], hidden.bit_count()
         bait = other.held and other.trailed
         self._facts = [
             (
@@ -196,7 +113,7 @@ class Prospect(dict[int, int]):
             for (rank, of), haul, shown in zip(
                 RANKS,
                 hauls(loose, builds),
-                _SHOWN[other.proved, other.passed, other.spurned],
+                SIGNS[other.proved, other.passed, other.spurned],
                 strict=True,
             )
         ]
@@ -230,14 +147,35 @@ class Prospect(dict[int, int]):
         for build in self.spot.builds:
             if build[0] == rank:
                 sums += self._build_rows(build, True, odds) - self._build_rows(build, False, before)
-        return sums
+        if rank > 10:
+            return sums
+        totals, feeders, takers, numbers, count = self._reach
+        fed = numbers & feeders >> 40 - 4 * rank
+        # A card that has nothing to take is likelier to be trailed.
+        likely = fed.bit_count() + 2 * (fed & ~takers).bit_count()
+        exposed = (numbers & totals << 4 * rank - 4 ^ cards).bit_count()
+        waiting = self._network.waiting[
+            rank,
+            cards & BIG_CASINO > 0,
+            2 * (haul > 0) + (takers & 1),
+            8 * likely // count,
+            16 * exposed // count,
+            (fed & ACES).bit_count(),
+        ]
+        return sums + waiting
 
     def _plan(self, high: int, low: int) -> int:
-        haul = self._facts[high - low - 1][4]
+        facts = self._facts
+        haul = facts[high - low - 1][4]
         if not haul:
-            return 0
-        kind = (high - 2) * 4 + (self.spot.hidden & OF_VALUE[high]).bit_count() - 1
-        return self._network.rows[PLAN + kind * 4 + 2 * (low == 1) + bool(POINTS[haul])]
+            return self._network.pairs[high, low, 0]
+        totals, _, takers, numbers, count = self._reach
+        used, taken, highs = haul & self.spot.loose, facts[high - 1][4], OF_VALUE[high]
+        overlap = used and 1 + (used & taken > 0) + (used & taken == used)
+        rivals = numbers & (totals << 4 * low - 4 | takers) & ~(highs | OF_VALUE[low])
+        risk = 16 * rivals.bit_count() // count * 4 + 2 * (facts[low - 1][4] > 0) + (taken > 0)
+        hidden = (numbers & highs).bit_count()
+        return self._network.pairs[high, low, overlap, hidden, POINTS[haul] > 0, risk]
 
     def _build_rows(self, build: Build, held: bool, odds: int) -> int:
         value, cards, owner, multiple = build

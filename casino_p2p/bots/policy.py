@@ -34,7 +34,9 @@ _RESTS = Memo(_rest)
 class Choice:
     """A move, whatever else is in the hand."""
 
-    __slots__ = ("eagerness", "needs", "option", "prospect")
+    __slots__ = ("eagerness", "needs", "option", "prospect", "spot")
+    spot: Spot
+    """Where it leads, once a policy has rated it."""
 
     def __init__(self, option: Option, seat: int) -> None:
         self.option = option
@@ -65,7 +67,8 @@ class Policy:
 
     def prospect(self, spot: Spot, seat: int, choice: Choice) -> Prospect:
         network = VALUE if seat == self._seat else RIVAL
-        choice.prospect = Prospect(network, spot.after(seat, choice.option), seat, self._options)
+        choice.spot = spot.after(seat, choice.option)
+        choice.prospect = Prospect(network, choice.spot, seat, self._options)
         gain = self._lister.worth.of[choice.option[4]]
         choice.eagerness = exp(EAGERNESS * gain / TEMPERATURE)
         self.work += PROSPECT_WORK
@@ -80,6 +83,11 @@ class Policy:
         self, spot: Spot, seat: int, hand: int, choices: dict[int, list[Choice]] | None = None
     ) -> list[tuple[float, Choice]]:
         choices = choices or self.choices(spot, seat, hand)
+        if seat != self._seat and len(only := choices.get(hand, [])) == 1:
+            # The other seat's last card, with one way to play it: a rating would decide nothing.
+            only[0].spot = spot.after(seat, only[0].option)
+            self.work += 2 * VALUE_WORK
+            return [] if only[0].needs else [(0.0, only[0])]
         values = []
         for card, kept, ranks in _PLAYS[hand]:
             for choice in choices[card]:
@@ -94,15 +102,10 @@ class Policy:
 
 def chances(values: list[tuple[float, Choice]], temperature: float = TEMPERATURE) -> list[float]:
     """How often an opponent, who may be an eager one, makes each of these moves."""
-    if not values:  # an imagined seat may own builds that its hand cannot answer for
-        return []
+    if len(values) < 2:  # none, if an imagined seat owns builds that its hand cannot answer for
+        return [1.0] * len(values)
     top = max([value for value, _ in values])
     plain = [exp((value - top) / temperature) for value, _ in values]
     eager = [odds * each[1].eagerness for odds, each in zip(plain, values, strict=True)]
     first, second = (1 - EAGER_SHARE) / sum(plain), EAGER_SHARE / sum(eager)
     return [first * a + second * b for a, b in zip(plain, eager, strict=True)]
-
-
-def spot_after(choice: Choice) -> Spot:
-    assert choice.prospect is not None
-    return choice.prospect.spot

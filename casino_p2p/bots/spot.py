@@ -52,6 +52,14 @@ def _takers(table: tuple[int, Builds]) -> list[int]:
     return takers
 
 
+def _reach(loose: int) -> tuple[int, int]:
+    """The loose cards' `SUMS`, and the same downwards from nibble 9: what adds up to a ten."""
+    sums = SUMS[rank_counts(loose) & UP_TO[10]]
+    return sums, _REVERSED[sums & UP_TO[10]]
+
+
+_REVERSED = Memo[int, int](lambda sums: int(f"{sums:010x}"[::-1], 16))
+REACH = Memo(_reach, 5000)
 _PATTERNS = Memo(_patterns, 5000)
 _LOOSE_HAULS = Memo(_loose_hauls, 5000)
 TAKERS = Memo(_takers, 2000)

@@ -54,7 +54,7 @@ def check(shown):
     click.echo(f"networks: {len(found) - wrong} of {len(found)} values agree with the trainer's")
     # On a crowded table the two may group the cards differently.
     if wrong > len(found) / 100:
-        raise click.ClickException("The trainer and network.py describe positions differently.")
+        raise click.ClickException("The trainer and features.py describe positions differently.")
 
 
 def errors(options, loose, hidden, rounds, taker, cards, spades, lead, *moves):

@@ -1,11 +1,12 @@
 """The two-seat search, and the network under it."""
 
+import gc
 import random
 from itertools import islice
 
 import pytest
 
-from casino_p2p.bots import choose, lookahead
+from casino_p2p.bots import choose, features, lookahead, network
 from casino_p2p.bots.masks import mask_of
 from casino_p2p.bots.policy import Policy, chances
 from casino_p2p.bots.sight import Sight
@@ -38,6 +39,11 @@ def test_a_simulated_opponent_has_the_moves_and_values_of_a_real_one(rules):
             compared += 1
         foreseen = sight, spot
     assert compared == 35
+
+
+def test_the_weights_have_a_row_for_every_fact():
+    for each in (network.VALUE, network.RIVAL):
+        assert len(each._stored) == 2 * network.UNITS * features.ROWS
 
 
 def test_the_network_alone_outscores_casual():
@@ -73,3 +79,17 @@ def test_a_seat_that_left_big_casino_lying_is_seldom_given_a_ten():
     tens = mask_of(STANDARD.cards_of_value(10))
     hands = lookahead.Lookahead(sight, random.Random(1))._guess(400)
     assert sum(bool(hand & tens) for hand in hands) < 400 * 0.07  # by chance alone, 0.19
+
+
+@pytest.mark.parametrize("collecting", [True, False])
+def test_a_search_leaves_no_cycles_and_the_collector_as_it_was(collecting):
+    sight = Sight(View.imagine(STANDARD, "3H 5C 6D 8H", "KD QS"))
+    lookahead.Lookahead(sight, random.Random(1)).best(0.05)  # loading the weights may leave some
+    gc.collect()
+    (gc.enable if collecting else gc.disable)()
+    try:
+        lookahead.Lookahead(sight, random.Random(1)).best(0.2)
+        assert gc.isenabled() == collecting
+        assert gc.collect() < 100  # the tree has thousands of objects
+    finally:
+        gc.enable()

@@ -1,17 +1,18 @@
-/* The networks of bots/network.py. */
+/* The networks of bots/network.py, and the facts of bots/features.py. */
 
 #define UNITS 128
 #define MOST_ROWS 144
 #define CLIP(x, most) ((x) < -(most) ? 0 : MIN(x, most) + (most))
 
-/* Where each table of rows starts: the same as TABLES in network.py. */
+/* Where each table of rows starts: the same as TABLES in features.py. */
 enum {
     LOOSE = 0, HELD = LOOSE + 140, UNSEEN = HELD + 140, HAUL = UNSEEN + 140,
     RANK_HAUL = HAUL + 576, PASSED = RANK_HAUL + 208, SHOWN = PASSED + 40, BUILD = SHOWN + 39,
     BUILD_RISK = BUILD + 40, STAGE = BUILD_RISK + 192, CARDS = STAGE + 48, SPADE_COUNT = CARDS + 56,
     CARD_LEAD = SPADE_COUNT + 16, SPADE_LEAD = CARD_LEAD + 150, TAKER = SPADE_LEAD + 78,
     CROWD = TAKER + 24, OPTIONS = CROWD + 30, MOVED = OPTIONS + 8, BAIT = MOVED + 52,
-    PLAN = BAIT + 48, ROWS = PLAN + 144
+    PLAN = BAIT + 48, PAIR = PLAN + 144, PLAN_RISK = PAIR + 400, FED = PLAN_RISK + 96,
+    EXPOSED = FED + 260, FED_ACE = EXPOSED + 264, ROWS = FED_ACE + 160
 };
 
 typedef float Vector __attribute__((vector_size(64)));
@@ -65,14 +66,30 @@ static inline int *rank_rows(const Prospect *prospect, int rank, Cards hand, int
     return rows;
 }
 
-static int *plan_rows(const Prospect *prospect, Cards hand, int *rows) {
-    for (Cards lows = whole_ranks(hand) & SPADES & UP_TO(10); lows; lows &= lows - 1)
+static int *number_rows(const Prospect *prospect, Cards hand, int *rows) {
+    const Spot *spot = prospect->spot;
+    const Cards *hauls = prospect->table.hauls;
+    Cards numbers = spot->hidden & UP_TO(10), sums = prospect->table.sums;
+    Cards takers = sums >> 4 | owned_by(spot, 0) | owned_by(spot, 1);
+    int count = COUNT(spot->hidden);
+    for (Cards lows = whole_ranks(hand) & SPADES & UP_TO(10); lows; lows &= lows - 1) {
+        int low = rank_of(lows), takes = !!hauls[low];
+        Cards cards = hand & OF(low), reach = sums << (4 * low - 4), fed = 0;
+        for (int rank = 1; rank <= low; rank++) if (sums >> 4 * (low - rank) & 1) fed |= numbers & OF(rank);
+        int likely = COUNT(fed) + 2 * COUNT(fed & ~takers), exposed = COUNT(numbers & reach & ~cards);
+        *rows++ = FED + ((low - 1) * 13 + MIN(8 * likely / count, 12)) * 2 + takes;
+        *rows++ = EXPOSED + ((cards & BIG_CASINO ? 10 : low - 1) * 12 + MIN(16 * exposed / count, 11)) * 2 + takes;
+        if (low > 1 && fed & OF(1)) *rows++ = FED_ACE + ((low - 1) * 4 + COUNT(fed & OF(1)) - 1) * 4 + 2 * takes + !!hauls[1];
         for (Cards highs = lows & (lows - 1); highs; highs &= highs - 1) {
-            int low = rank_of(lows), high = rank_of(highs);
-            Cards haul = prospect->table.hauls[high - low];
-            int hidden = COUNT(prospect->spot->hidden & OF(high));
-            if (haul) *rows++ = PLAN + ((high - 2) * 4 + hidden - 1) * 4 + 2 * (low == 1) + !!points(haul);
+            int high = rank_of(highs);
+            Cards haul = hauls[high - low], used = haul & spot->loose, shared = used & hauls[high];
+            *rows++ = PAIR + ((low - 1) * 10 + high - 1) * 4 + (used ? 1 + !!shared + (shared == used) : 0);
+            if (!haul) continue;
+            int rivals = COUNT(numbers & (reach | takers) & ~OF(low) & ~OF(high));
+            *rows++ = PLAN + ((high - 2) * 4 + COUNT(numbers & OF(high)) - 1) * 4 + 2 * (low == 1) + !!points(haul);
+            *rows++ = PLAN_RISK + MIN(16 * rivals / count, 11) * 8 + 4 * (low == 1) + 2 * takes + !!hauls[high];
         }
+    }
     return rows;
 }
 
@@ -96,7 +113,7 @@ static int *spot_rows(const Prospect *prospect, int *rows) {
 
 static int describe(const Spot *spot, int seat, Cards hand, int *rows) {
     Prospect prospect = prospect_of(spot, seat);
-    int *end = plan_rows(&prospect, hand, spot_rows(&prospect, rows));
+    int *end = number_rows(&prospect, hand, spot_rows(&prospect, rows));
     for (int rank = 1; rank <= 13; rank++) end = rank_rows(&prospect, rank, hand, end);
     return end - rows;
 }
