@@ -83,13 +83,22 @@ def waiting_rows(rank: int, big: bool, takers: int, fed: int, exposed: int, aces
 
 
 def pair_rows(
-    high: int, low: int, overlap: int, hidden: int = 0, rich: bool = False, risk: int = 0
+    high: int,
+    low: int,
+    overlap: int,
+    hidden: int = 0,
+    rich: bool = False,
+    risk: int = 0,
+    takes: int = 0,
 ) -> list[int]:
-    """Without `hidden`, the number of hidden cards of the higher rank, there is no such build."""
+    """Without `hidden`, the number of hidden cards of the higher rank, there is no such build.
+
+    `takes` has bit 1 if the lower rank takes something now, and bit 0 if the higher does.
+    """
     rows = [PAIR + ((low - 1) * 10 + high - 1) * 4 + overlap]
     if hidden:
         rows.append(PLAN + ((high - 2) * 4 + hidden - 1) * 4 + 2 * (low == 1) + rich)
-        rows.append(PLAN_RISK + min(risk >> 2, 11) * 8 + 4 * (low == 1) + (risk & 3))
+        rows.append(PLAN_RISK + min(risk, 11) * 8 + 4 * (low == 1) + takes)
     return rows
 
 

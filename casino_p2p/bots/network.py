@@ -85,10 +85,10 @@ class Prospect(dict[int, int]):
     As a mapping it remembers what each of a hand's `terms` adds to the sums.
     """
 
-    __slots__ = ("_facts", "_lead", "_network", "_odds", "_reach", "_seat", "_sums", "spot")
+    __slots__ = ("_facts", "_lead", "_network", "_odds", "_reach", "_seat", "_spot", "_sums")
 
     def __init__(self, network: Network, spot: Spot, seat: int, options: int) -> None:
-        loose, builds, hidden, rounds, taker, seats, moved = self.spot = spot
+        loose, builds, hidden, rounds, taker, seats, moved = self._spot = spot
         held, cards, spades, points, _, _, _, _ = seats[seat]
         other = seats[1 - seat]
         self._network, self._seat, self._lead = network, seat, points - other.points
@@ -144,7 +144,7 @@ class Prospect(dict[int, int]):
         odds = 7 if shown == 3 else self._odds[unseen.bit_count()]
         ranks = self._network.ranks
         sums = ranks[rank, loose, cards, unseen, haul, bait, shown, odds] - ranks[facts]
-        for build in self.spot.builds:
+        for build in self._spot.builds:
             if build[0] == rank:
                 sums += self._build_rows(build, True, odds) - self._build_rows(build, False, before)
         if rank > 10:
@@ -170,12 +170,13 @@ class Prospect(dict[int, int]):
         if not haul:
             return self._network.pairs[high, low, 0]
         totals, _, takers, numbers, count = self._reach
-        used, taken, highs = haul & self.spot.loose, facts[high - 1][4], OF_VALUE[high]
+        used, taken, highs = haul & self._spot.loose, facts[high - 1][4], OF_VALUE[high]
         overlap = used and 1 + (used & taken > 0) + (used & taken == used)
         rivals = numbers & (totals << 4 * low - 4 | takers) & ~(highs | OF_VALUE[low])
-        risk = 16 * rivals.bit_count() // count * 4 + 2 * (facts[low - 1][4] > 0) + (taken > 0)
+        risk = 16 * rivals.bit_count() // count
+        takes = 2 * (facts[low - 1][4] > 0) + (taken > 0)
         hidden = (numbers & highs).bit_count()
-        return self._network.pairs[high, low, overlap, hidden, POINTS[haul] > 0, risk]
+        return self._network.pairs[high, low, overlap, hidden, POINTS[haul] > 0, risk, takes]
 
     def _build_rows(self, build: Build, held: bool, odds: int) -> int:
         value, cards, owner, multiple = build
