@@ -61,11 +61,9 @@ def compare(sight: Sight, worse: Move, better: Move, stories: list[list[Takes]])
             "does better in the final count" if sight.position.last else "leaves you better placed"
         )
         return _sentences(worse, "captures about as much in this round", better, gain)
-    if len(facts) > 1 and len({(fact.loss, fact.gain) for fact in facts}) == 1:
-        both = " and ".join(fact.thing for fact in facts)
-        return _sentences(worse, facts[0].loss.format(both), better, facts[0].gain.format("both"))
-    loss = ", and ".join(fact.loss.format(fact.thing) for fact in facts)
-    gain = ", and ".join(fact.gain.format(fact.thing if facts[1:] else "it") for fact in facts)
+    things = [fact.thing for fact in facts]
+    loss = _clauses([fact.loss for fact in facts], things, " and ".join(things))
+    gain = _clauses([fact.gain for fact in facts], things, "both" if facts[1:] else "it")
     return _sentences(worse, loss, better, gain)
 
 
@@ -73,6 +71,13 @@ def compare_ends(worse: Move, better: Move, lost: bool, won: bool) -> str:
     """The same where, with best play, `worse` has `lost` the game or `better` has `won` it."""
     loss = "lets the other side win the game" if lost else "lets the game go on"
     return _sentences(worse, loss, better, "wins it by force" if won else "keeps you in it")
+
+
+def _clauses(phrases: list[str], things: list[str], together: str) -> str:
+    """A phrase for each thing, or one for them `together` if the same is true of each."""
+    if len(set(phrases)) == 1:
+        return phrases[0].format(together)
+    return ", and ".join(map(str.format, phrases, things))
 
 
 def _sentences(worse: Move, loss: str, better: Move, gain: str) -> str:

@@ -46,6 +46,12 @@ class TestComparisons:
             r"Trailing 10D gives away Big Casino about [2-4] times in 10", verdict.comparison
         )
 
+    def test_what_is_true_of_two_cards_is_said_once(self, rules):
+        view = View.imagine(rules, "5S 9H 9C JS", "AH AS 3S JH")
+        verdict = assess(view, view.parse("take JS JH"), think=0.05)
+        assert "AS" in verdict.comparison and "AH" in verdict.comparison
+        assert verdict.comparison.endswith("Taking with 5S wins both.")
+
     def test_a_hint_says_why_not_the_richest_take(self, rules):
         view = View.imagine(rules, "9H AS", "8D 9C 9S 9D")
         advice = hint(view, think=0.03)
