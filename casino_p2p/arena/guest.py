@@ -4,9 +4,11 @@ So this file may use only what release 9052872 made public.
 """
 
 import json
+import os
 import random
 import sys
 import time
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -76,5 +78,7 @@ def answer(line: str) -> dict[str, Any]:
 
 
 if __name__ == "__main__":
-    for asked in sys.stdin:
-        print(json.dumps(answer(asked)), flush=True)
+    # An interrupted arena is gone before the answer. Unbuffered, none is left to fail at exit.
+    with suppress(OSError):
+        for asked in sys.stdin:
+            os.write(sys.stdout.fileno(), f"{json.dumps(answer(asked))}\n".encode())

@@ -1,6 +1,7 @@
 """Games between two kinds of player, in sets that share their cards."""
 
 import random
+import signal
 from dataclasses import dataclass
 
 import trio
@@ -42,12 +43,33 @@ class Match:
 
     def play_set(self, number: int) -> list[Game]:
         """The same shuffles, with the challenger on each side in turn. Raises TableError."""
+        outside = self.challenger.command is not None or self.opponent.command is not None
+        play = self._play_until_terminated if outside else self._play
         try:
-            return [trio.run(self._play, number, side) for side in range(self.sides)]
+            return [trio.run(play, number, side) for side in range(self.sides)]
         except ExceptionGroup as group:
             if isinstance(group.exceptions[0], TableError):
                 raise group.exceptions[0] from None
             raise
+
+    async def _play_until_terminated(self, number: int, side: int) -> Game:
+        """A pool ends its workers by SIGTERM, which must wait until the programs are ended."""
+        scope, token, terminated = trio.CancelScope(), trio.lowlevel.current_trio_token(), False
+
+        def put_off(*_: object) -> None:
+            nonlocal terminated
+            terminated = True
+            token.run_sync_soon(scope.cancel)
+
+        usual = signal.signal(signal.SIGTERM, put_off)
+        try:
+            with scope:
+                game = await self._play(number, side)
+        finally:
+            signal.signal(signal.SIGTERM, usual)
+            if terminated:
+                signal.raise_signal(signal.SIGTERM)
+        return game
 
     async def _play(self, number: int, side: int) -> Game:
         game = LocalGame(self.rules, self.seats, random.Random(f"cards {self.seed} {number}"))

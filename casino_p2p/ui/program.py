@@ -44,7 +44,7 @@ class Program:
 
     async def _start(self) -> trio.Process:
         if not self.command.strip():
-            raise TableError('No bot program is named. Write --bot "exec:python3 bot.py".')
+            raise TableError('No bot program is named. Write it as in "exec:python3 bot.py".')
         pipe = subprocess.PIPE
         try:
             if sys.platform == "win32":

@@ -1,6 +1,8 @@
 """`casino arena`, as it is run."""
 
 import json
+import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -13,7 +15,7 @@ from casino_p2p.arena.players import Player, greedy
 from casino_p2p.arena.results import win_rate
 from casino_p2p.rules import PRESETS, View
 from tests.bots.games import BUNDLES, STANDARD, each_of, wander
-from tests.processes import python_command
+from tests.processes import CASINO, PATIENCE, python_command
 
 ROOT = Path(__file__).parents[2]
 
@@ -63,6 +65,29 @@ def test_a_program_that_stops_is_named_without_a_traceback():
     assert done.returncode == 3
     assert "exited with status 4" in done.stderr
     assert "Traceback" not in done.stderr
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs process groups")
+def test_ctrl_c_ends_a_program_that_is_stuck():
+    stuck = "import os, sys, time; print(os.getpid(), file=sys.stderr, flush=True); time.sleep(300)"
+    command = [*CASINO, "arena", program("-c", stuck), "easy", "--jobs", "1"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, start_new_session=True) as running:
+        pid = int(running.stderr.readline())
+        os.killpg(running.pid, signal.SIGINT)
+        running.wait(PATIENCE)
+        with pytest.raises(ProcessLookupError):
+            os.kill(pid, signal.SIGKILL)
+        assert b"Traceback" not in running.stderr.read()
+
+
+def test_a_release_says_nothing_when_the_arena_has_gone():
+    question = guest.question(View.imagine(STANDARD, "8H KC", "KD"), "easy", 0, 0)
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen([sys.executable, "-P", guest.__file__], text=True, **pipes) as release:
+        release.stdout.close()
+        print(question, file=release.stdin)
+        release.stdin.close()
+        assert release.stderr.read() == ""
 
 
 @pytest.mark.parametrize("house", [[], ["draw=on"]])
