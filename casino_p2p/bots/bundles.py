@@ -68,12 +68,12 @@ class BundlePlayouts:
     ) -> float:
         """The mover's expected lead in cards, if `world` holds the hands. Nobody here is `eager`.
 
-        The first theft of each seat's bundle is added to `takes`, with the cards in it now.
+        Each take is added to `takes`, with any bundle that it steals, and so are the leftovers.
         """
         sight = self.sight
         hands, sizes, tops = list(world), self._sizes.copy(), self._tops.copy()
         loose, hidden, taker = sight.loose, sight.unseen | sight.hand, sight.position.last_taker
-        card, taking = option[1], bool(option[4])
+        card, taking, bundles = option[1], bool(option[4]), list(sight.captured)
         for turn, seat in enumerate(self._seats):
             hand = hands[seat] = hands[seat] or hands[seat + len(sizes)]
             if turn:
@@ -88,19 +88,21 @@ class BundlePlayouts:
                 loose |= card
                 continue
             alike = OF_VALUE[rank_of(card)]
+            won = loose & alike | card
             for other, top in enumerate(tops):
                 if top == alike and other != seat:
-                    if takes is not None and not any(
-                        sight.captured[other] & each for _, each in takes
-                    ):
-                        takes.append((seat, sight.captured[other]))
-                    sizes[seat] += sizes[other]
-                    sizes[other] = tops[other] = 0
-            sizes[seat] += (loose & alike).bit_count() + 1
+                    won |= bundles[other]
+                    bundles[other] = sizes[other] = tops[other] = 0
+            bundles[seat] |= won
+            sizes[seat] += won.bit_count()
             loose, tops[seat], taker = loose & ~alike, alike, seat
+            if takes is not None:
+                takes.append((seat, won))
         if self._last:
             if taker is not None:
                 sizes[taker] += loose.bit_count()
+                if takes is not None:
+                    takes.append((taker, loose))
             return lead([float(size) for size in sizes], sight.seat)
         return lead(self._kept(sizes, tops, hidden), sight.seat)
 

@@ -32,12 +32,15 @@ class Fate:
 
     def __init__(self, sight: Sight, stories: list[Takes]) -> None:
         side, own = sight.position.side, sight.position.side(sight.seat)
-        self._ours, self._theirs = (
-            [sum(won for seat, won in takes if (side(seat) == own) == ours) for takes in stories]
-            for ours in (True, False)
-        )
+        self._ours, self._theirs = [], []
+        for takes in stories:
+            ours = taken = 0
+            for seat, won in takes:  # a bundle may change hands, and its last taker keeps it
+                ours = ours | won if side(seat) == own else ours & ~won
+                taken |= won
+            self._ours.append(ours)
+            self._theirs.append(taken ^ ours)
         self.takes_last = fmean(bool(takes) and side(takes[-1][0]) == own for takes in stories)
-        self.takes_any = fmean(map(bool, self._ours))
 
     def wins(self, cards: int) -> float:
         """How many of these cards this side captures, on average."""
@@ -53,14 +56,15 @@ def compare(sight: Sight, worse: Move, better: Move, stories: list[list[Takes]])
     if sight.rules.has_bundles:
         found = list(_bundles(sight, bad, good))
     else:
-        found = [*_prizes(sight, bad, good), *_counts(sight, bad, good)]
+        found = [*_prizes(sight, better, bad, good), *_counts(sight, bad, good)]
         found += [*_sweeps(sight, worse, better), *_last_take(sight, bad, good)]
     facts = sorted(found, reverse=True)[:MOST_FACTS]
     if not facts:
-        gain = (
-            "does better in the final count" if sight.position.last else "leaves you better placed"
+        last = sight.position.last
+        gain = "does better in the final count" if last else "leaves you better placed for the next"
+        return _sentences(
+            worse, "does about as well as the better move in this round", better, gain
         )
-        return _sentences(worse, "captures about as much in this round", better, gain)
     things = [fact.thing for fact in facts]
     loss = _clauses([fact.loss for fact in facts], things, " and ".join(things))
     gain = _clauses([fact.gain for fact in facts], things, "both" if facts[1:] else "it")
@@ -101,8 +105,12 @@ def _often(chance: float) -> str:
     return "" if chance > 1 - SLIGHT else f" about {tenths} time{'s' * (tenths > 1)} in 10"
 
 
-def _prizes(sight: Sight, bad: Fate, good: Fate) -> Iterator[Fact]:
-    points = sight.worth.points
+def _safer(risk: float) -> str:
+    return "keeps {} safe for now" if risk < SLIGHT else "loses {} only" + _often(risk)
+
+
+def _prizes(sight: Sight, better: Move, bad: Fate, good: Fate) -> Iterator[Fact]:
+    points, taken = sight.worth.points, sight.option_of(better)[4]
     in_sight = sight.hand | sight.loose | sum(build[1] for build in sight.builds)
     for card in bits(in_sight & sight.worth.scoring):
         risked, missed = bad.loses(card) - good.loses(card), good.wins(card) - bad.wins(card)
@@ -110,24 +118,23 @@ def _prizes(sight: Sight, bad: Fate, good: Fate) -> Iterator[Fact]:
             continue
         if risked >= LEAST_CHANCE:
             loss = "gives away {}" + _often(bad.loses(card))
+        elif bad.wins(card) < SLIGHT:
+            loss = "passes up {}"
         else:
-            loss = (
-                "passes up {}"
-                if bad.wins(card) < SLIGHT
-                else "wins {} only" + _often(bad.wins(card))
-            )
-        if missed >= LEAST_CHANCE:
-            gain = "wins {}" + _often(good.wins(card))
-        elif good.loses(card) < SLIGHT:
-            gain = "keeps {} safe for now"
-        else:
-            gain = "loses {} only" + _often(good.loses(card))
+            loss = "lets you win {} only" + _often(bad.wins(card))
+        if card & taken:
+            gain = "wins {}"
+        elif risked < LEAST_CHANCE or good.wins(card) > 1 - SLIGHT:
+            gain = "lets you win {}" + _often(good.wins(card))
+        else:  # a risk is set against a risk, so that the two figures compare
+            gain = _safer(good.loses(card))
         yield Fact((risked + missed) * points[card], prize_name(sight, card), loss, gain)
 
 
 def _counts(sight: Sight, bad: Fate, good: Fate) -> Iterator[Fact]:
     """The cards or the spades, whichever matter more."""
     plain, spade = sight.worth.each[-1], sight.worth.each[-4]  # KC and KS
+    others = "the other side" if sight.position.seats == 2 or sight.rules.teams else "the others"
     facts = []
     for cards, word, worth in ((DECK, "card", plain), (SPADES, "spade", spade - plain)):
         risked, missed = bad.loses(cards) - good.loses(cards), good.wins(cards) - bad.wins(cards)
@@ -136,9 +143,9 @@ def _counts(sight: Sight, bad: Fate, good: Fate) -> Iterator[Fact]:
         count = round(max(risked, missed))
         more = f"about {count} more {word}{'s' * (count > 1)}"
         if missed >= risked:
-            loss, gain = f"captures fewer {word}s in this round", f"wins {more}"
+            loss, gain = f"captures fewer {word}s in this round", f"brings in {more}"
         else:
-            loss, gain = f"lets the other side have {more}", f"gives up fewer {word}s"
+            loss, gain = f"lets {others} have {more}", f"gives up fewer {word}s"
         facts.append(Fact((risked + missed) * worth, word, loss, gain))
     yield from sorted(facts)[-1:]
 
@@ -172,8 +179,10 @@ def _bundles(sight: Sight, bad: Fate, good: Fate) -> Iterator[Fact]:
     own = sight.captured[sight.seat]
     risk, safer = (fate.loses(own & -own) for fate in (bad, good))
     if risk - safer >= LEAST_CHANCE:
-        gain = "keeps {} safe for now" if safer < SLIGHT else "loses {} only" + _often(safer)
-        yield Fact(risk - safer, "your bundle", "loses {}" + _often(risk), gain)
-    if (missed := good.takes_any - bad.takes_any) >= LEAST_CHANCE:
-        loss = "passes up {}" if bad.takes_any < SLIGHT else "gets {} only" + _often(bad.takes_any)
-        yield Fact(missed, "a steal", loss, "gets {}" + _often(good.takes_any))
+        yield Fact(2.0, "your bundle", "ends up losing {}" + _often(risk), _safer(safer))
+    few, many = (own.bit_count() - fate.loses(own) + fate.wins(DECK ^ own) for fate in (bad, good))
+    if many - few >= LEAST_CARDS and round(many) > round(few):
+        end = "deal" if sight.position.last or sight.looks_to_last_round else "round"
+        left = {0: "no cards", 1: "about 1 card"}.get(round(few), f"about {round(few)} cards")
+        loss, gain = f"leaves you {left} when the {end} ends", f"leaves you about {round(many)}"
+        yield Fact(1.0, "cards", loss, gain)

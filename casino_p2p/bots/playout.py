@@ -19,7 +19,7 @@ MOST_CANDIDATES = 24
 # What winning the game in mid-deal is worth, in points of lead.
 WINNING = 12.0
 
-# Each take of a play-out: its seat and its cards.
+# Each take of a play-out: its seat and its cards, with those of any bundle that it steals.
 Takes = list[tuple[int, int]]
 # What a sweep adds to a tally, and each turn: its seat, and its scores unless the move is given.
 Round = tuple[int, Sequence[tuple[int, Stage | None]]]

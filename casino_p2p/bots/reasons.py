@@ -95,9 +95,10 @@ def _trail(sight: Sight, move: Move) -> str:
         return f"{opening}this card is your hardest to take: {takers} of {unseen} unseen cards can"
     if not points[card]:
         return f"{opening}this card scores nothing by itself"
-    return (
-        f"{opening}this risks {_prizes(sight, card)}: {takers} of {unseen} unseen cards can take it"
-    )
+    risk = f"this risks {_prizes(sight, card)}: {takers} of {unseen} unseen cards can take it"
+    if rest and not could_take and all(points[each] for each in bits(rest)):
+        return f"you have no take and every card in your hand scores, so {risk}"
+    return opening + risk
 
 
 def _take_back(sight: Sight, taker: int, move: Move) -> str:

@@ -6,6 +6,8 @@ from itertools import islice
 import pytest
 
 from casino_p2p.bots import assess, hint
+from casino_p2p.bots.comparison import compare
+from casino_p2p.bots.masks import mask_of
 from casino_p2p.bots.reasons import RANKS, reason_for
 from casino_p2p.bots.search import Search
 from casino_p2p.bots.sight import Sight
@@ -57,6 +59,50 @@ class TestComparisons:
         advice = hint(view, think=0.03)
         assert advice.move.kind == "build"
         assert re.fullmatch(r"Taking with \w+ .*\. Building 9 with AS .*\.", advice.comparison)
+
+
+def told(view, worse, better, *stories):
+    """The comparison when each move has these stories: lists of a seat and the cards it takes."""
+    stories = [
+        [[(seat, mask_of(parse_cards(cards))) for seat, cards in takes] for takes in each]
+        for each in stories
+    ]
+    return compare(Sight(view), view.parse(worse), view.parse(better), stories)
+
+
+def test_a_card_that_is_won_later_is_not_said_to_be_won_by_the_move():
+    view = View.imagine(STANDARD, "AC 4H 9S", "KD")
+    said = told(view, "trail AC", "trail 4H", [[(1, "AC AH")]], [[(0, "AC")]])
+    assert said.startswith("Trailing AC gives away AC") and "4H lets you win AC" in said
+
+
+def test_a_risk_is_set_against_a_risk():
+    view = View.imagine(STANDARD, "AC 4H 9S", "KD")
+    lost, won = [(1, "AC")], [(0, "AC")]
+    said = told(view, "trail AC", "trail 4H", [lost] * 5 + [[]] * 5, [lost, won, won] + [[]] * 7)
+    assert said == (
+        "Trailing AC gives away AC about 5 times in 10. "
+        "Trailing 4H loses it only about 1 time in 10."
+    )
+
+
+def test_with_three_seats_there_is_no_one_other_side():
+    view = View.imagine(STANDARD, "8C 4H 9H", "KD", 3)
+    assert "lets the others have" in told(view, "trail 8C", "trail 4H", [[(2, "8C 8H")]], [[]])
+
+
+def test_a_bundle_counts_for_whoever_takes_it_last():
+    view = View.imagine(BUNDLES, "8C 8H 4H", "8D")
+    stolen = [(0, "8C 8D"), (1, "8C 8D 8S")]
+    said = told(view, "trail 4H", "take 8C 8D", [stolen], [[*stolen, (0, "8C 8D 8S 8H")]])
+    assert said == (
+        "Trailing 4H leaves you no cards when the round ends. Taking with 8C leaves you about 4."
+    )
+
+
+def test_a_prize_is_trailed_because_the_hand_has_nothing_else():
+    reason = hint(View.imagine(STANDARD, "10D 2S", "KD"), think=0.02).reason
+    assert reason.startswith("You have no take and every card in your hand scores")
 
 
 def seed_11():
