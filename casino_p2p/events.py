@@ -395,7 +395,7 @@ class SetWatchers:
 
 LobbyCommand = Start | SetRules | SetPlayers | AddBot | Remove | Swap | SetHints | SetWatchers
 Command = Play | Say | Nudge | Leave | Rematch | CarryOn | Reopen | LobbyCommand
-Tell = Callable[[Event], None]
+Emit = Callable[[Event], None]
 Ask = Callable[[Command], None]
 
 
@@ -421,5 +421,5 @@ class Table(Protocol):
     def ask(self, command: Command) -> None:
         """Queue a command. Never blocks."""
 
-    async def run(self, tell: Tell) -> Ending:
-        """Play until we leave. `tell` must not block. Raises `TableError`, never in a group."""
+    async def run(self, emit: Emit) -> Ending:
+        """Play until we leave. `emit` must not block. Raises `TableError`, never in a group."""

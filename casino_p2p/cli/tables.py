@@ -24,7 +24,7 @@ from casino_p2p.referee.game import options_of
 from casino_p2p.rules import Rules
 from casino_p2p.store.folders import StoreError, journal_folder
 from casino_p2p.store.journal import InUse, JournalFile, read_journal
-from casino_p2p.store.memory import Memory, Terms
+from casino_p2p.store.journal_state import JournalState, Terms
 from casino_p2p.text import look_alike, printable
 from casino_p2p.ui.wording import counted, listed
 
@@ -139,7 +139,7 @@ def join(flags: Flags, names: Sequence[str], address: Address, typed_code: str |
         try:
             with closing(JournalFile(seat.journal)) as disk:
                 if seat.same_names or _claims(seat, flags):
-                    return sit(flags, Memory.open(disk), peers=(address,))
+                    return sit(flags, JournalState.open(disk), peers=(address,))
         except InUse:
             open_elsewhere |= seat.same_names and seat.playing
         except LeftOut:
@@ -189,10 +189,10 @@ def _my_seats_at(key: bytes, names: Sequence[str]) -> list[_MySeat]:
     over = {game.journal for game in games if game.state in ("left out", "called off")}
     for path in (each for each in journals if each not in over):
         with suppress(StoreError):
-            memory = Memory.parse(read_journal(path))
-            setup, known = memory.last_setup, key in memory.given or key in memory.reported
+            state = JournalState.parse(read_journal(path))
+            setup, known = state.last_setup, key in state.given or key in state.reported
             playing = setup is not None and (known or key in setup.body)
-            people = [seed.name for seed in memory.seeds if not seed.bot]
+            people = [seed.name for seed in state.seeds if not seed.bot]
             same_names = set(names) <= set(people)
             if (same_names and (known or playing)) or (playing and len(names) == 1):
                 mine.append(_MySeat(same_names, playing, people, path))
@@ -217,5 +217,5 @@ def resume(flags: Flags, query: str | None, seat: int | None, peers: tuple[Addre
         raise Failure(f"You have no unfinished game{which}. `casino games` lists all.", BAD_USAGE)
     for game in games:
         with suppress(InUse), closing(JournalFile(game.journal)) as disk:
-            return sit(flags, Memory.open(disk), peers=peers)
+            return sit(flags, JournalState.open(disk), peers=peers)
     raise Failure("That game is open in another terminal. Carry on there.", BAD_USAGE)

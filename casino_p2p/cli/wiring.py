@@ -21,14 +21,14 @@ from casino_p2p.net.advert import Beacon
 from casino_p2p.net.tcp import TcpNetwork
 from casino_p2p.peer.peer import Peer
 from casino_p2p.peer.world import Settings, World
-from casino_p2p.store.memory import Memory
+from casino_p2p.store.journal_state import JournalState
 from casino_p2p.store.record_file import PREFIX
 from casino_p2p.store.shelf import Shelf
 from casino_p2p.ui.look import Look
 from casino_p2p.ui.program import Program
 from casino_p2p.ui.state import Terminated
 
-UNATTENDED_PATIENCE = 60
+UNATTENDED_TIMEOUT = 60
 
 
 class SittingEnded(click.exceptions.Exit):
@@ -129,15 +129,15 @@ def _beacon(bind: str | None) -> Beacon | None:
 
 def make_table(
     flags: Flags,
-    memory: Memory,
+    state: JournalState,
     *,
     attended: bool,
     entropy: Callable[[int], bytes] = os.urandom,
     table: Address | None = None,
     peers: tuple[Address, ...] = (),
 ) -> Table:
-    online, bind = memory.role != "play", options.chosen_bind(flags.bind)
-    owner = memory.disk.name if memory.disk else secrets.token_hex(4)
+    online, bind = state.role != "play", options.chosen_bind(flags.bind)
+    owner = state.disk.name if state.disk else secrets.token_hex(4)
     shelf = Shelf(owner, Path(flags.record) if flags.record else None)
     world = World(
         network=flags.network if online else None,
@@ -148,20 +148,20 @@ def make_table(
         beacon=_beacon(bind) if online else None,
         entropy=entropy,
     )
-    usual = None if attended else UNATTENDED_PATIENCE
+    usual = None if attended else UNATTENDED_TIMEOUT
     settings = Settings(
         auto=flags.auto,
         think=flags.think,
         stays=flags.stay or attended,
-        patience=usual if flags.wait is None else flags.wait,
-        lobby_patience=Settings.lobby_patience if flags.wait is None else flags.wait,
+        timeout=usual if flags.wait is None else flags.wait,
+        lobby_timeout=Settings.lobby_timeout if flags.wait is None else flags.wait,
         queues=flags.queue or attended,
         table=table,
         peers=peers,
         bind=bind,
         port=flags.port,
     )
-    return Peer(world, settings, memory)
+    return Peer(world, settings, state)
 
 
 def _face(name: str) -> Callable[[Table, Look], Ending]:
@@ -176,7 +176,7 @@ def _face(name: str) -> Callable[[Table, Look], Ending]:
 
 def sit(
     flags: Flags,
-    memory: Memory,
+    state: JournalState,
     entropy: Callable[[int], bytes] = os.urandom,
     table: Address | None = None,
     peers: tuple[Address, ...] = (),
@@ -184,9 +184,9 @@ def sit(
     """Play to the end, say how it ended, and raise `SittingEnded`."""
     face, look = options.chosen_look(flags.ui, flags.cards)
     attended = options.at_terminal() and face != "json" and not flags.auto
-    hands_off = bool(flags.auto) or memory.role == "watch"
+    hands_off = bool(flags.auto) or state.role == "watch"
     look = replace(look, hands_off=hands_off, stays=flags.stay or attended)
-    peer = make_table(flags, memory, attended=attended, entropy=entropy, table=table, peers=peers)
+    peer = make_table(flags, state, attended=attended, entropy=entropy, table=table, peers=peers)
     ending = _face(face)(peer, look)
     click.echo(printable(ending.message), err=face == "json")
     raise SittingEnded(ending)

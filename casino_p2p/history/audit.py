@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import chain, islice
 from typing import BinaryIO, Literal
 
-from casino_p2p.events import Cheated, Followed, GameEnded, Left, Player, Tell
+from casino_p2p.events import Cheated, Emit, Followed, GameEnded, Left, Player
 from casino_p2p.record.encoding import Malformed
 from casino_p2p.record.entry import Entry
 from casino_p2p.record.note import Note
@@ -58,7 +58,7 @@ def _ignore(_event: object) -> None:
     pass
 
 
-def audit_file(file: BinaryIO, tell: Tell = _ignore, accept: Accept = _accept) -> Verdict:
+def audit_file(file: BinaryIO, tell: Emit = _ignore, accept: Accept = _accept) -> Verdict:
     try:
         items = RecordFile(file)
     except Corrupt as fault:
@@ -66,7 +66,7 @@ def audit_file(file: BinaryIO, tell: Tell = _ignore, accept: Accept = _accept) -
     return audit(items, tell, accept)
 
 
-def audit(items: Iterable[Item], tell: Tell = _ignore, accept: Accept = _accept) -> Verdict:
+def audit(items: Iterable[Item], tell: Emit = _ignore, accept: Accept = _accept) -> Verdict:
     """`items` is read a second time to judge a fork, so it cannot be a generator."""
     try:
         return _Audit(items, tell, accept).run()
@@ -82,7 +82,7 @@ class _Audit:
     setup: Entry
     after_setup: Iterator[Item]
 
-    def __init__(self, items: Iterable[Item], tell: Tell, accept: Accept) -> None:
+    def __init__(self, items: Iterable[Item], tell: Emit, accept: Accept) -> None:
         self.accept = accept
         self.allowed = items.extensions if isinstance(items, RecordFile) else None
         self.items, self.tell = iter(items), tell

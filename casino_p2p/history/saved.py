@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
-from casino_p2p.events import Tell, name_and_figure, printable
+from casino_p2p.events import Emit, name_and_figure, printable
 from casino_p2p.history.summaries import checked_summary, journal_summary, quick_summary
 from casino_p2p.store.folders import StoreError, journal_folder, reading, record_folder
 from casino_p2p.store.record_file import MAX_FILE
@@ -31,7 +31,7 @@ def opened(path: Path) -> Iterator[BinaryIO]:
         yield file if file.seekable() else io.BytesIO(file.read(MAX_FILE + 1))
 
 
-def audit_path(path: Path, tell: Tell = lambda _: None) -> Verdict:
+def audit_path(path: Path, tell: Emit = lambda _: None) -> Verdict:
     """The verdict on the record at `path`. Raises StoreError."""
     from casino_p2p.history.audit import audit_file  # Listing has no need of the arithmetic.
 
@@ -79,12 +79,12 @@ class SavedGame:
     def owners(self) -> tuple[str, ...]:
         """The names of the people whose cards resuming it would show."""
         from casino_p2p.store.journal import read_journal
-        from casino_p2p.store.memory import Memory
+        from casino_p2p.store.journal_state import JournalState
 
         if self.summary and self.people:
             return tuple(printable(self.summary.names[seat]) for seat in self.people)
         with suppress(StoreError):
-            seeds = Memory.parse(read_journal(self.journal)).seeds if self.journal else []
+            seeds = JournalState.parse(read_journal(self.journal)).seeds if self.journal else []
             if names := dict.fromkeys(printable(seed.name) for seed in seeds if not seed.bot):
                 return tuple(names)
         return ("its player",)
@@ -109,7 +109,7 @@ class SavedGame:
         whole = self.summary.game if self.summary else self.id
         return whole.startswith(query.strip().lower())
 
-    def audit(self, tell: Tell) -> Verdict:
+    def audit(self, tell: Emit) -> Verdict:
         assert self.record is not None
         return audit_path(self.record, tell)
 

@@ -18,7 +18,7 @@ PARTING_SECONDS = 2
 
 
 class Talker(Protocol):
-    async def hear(self, frame: Frame) -> None:
+    async def on_frame(self, frame: Frame) -> None:
         """Raises Malformed to drop the link, or BrokenRule to name the rule too."""
 
     def next_frame(self) -> Frame | None:
@@ -89,7 +89,7 @@ class Link:
                     with suppress(Malformed):
                         complaint = Fault.read(frame)
                 elif self._parting is None:
-                    await talker.hear(frame)
+                    await talker.on_frame(frame)
             except Malformed as error:
                 if self._parting is None:
                     self._fault = Fault.of(error, frame)

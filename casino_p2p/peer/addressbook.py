@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 
 from casino_p2p.net.addresses import MAX_ADDRESSES, Address, may_dial
-from casino_p2p.store.memory import Memory
+from casino_p2p.store.journal_state import JournalState
 
 #: A process that keeps changing its addresses must not fill the disk.
 MAX_JOURNALLED_CHANGES = 32
@@ -14,35 +14,35 @@ class AddressBook:
     """Addresses by link key, from the user, from `here` notes and from the LAN."""
 
     def __init__(
-        self, memory: Memory, hints: Sequence[Address], changed: Callable[[bytes], None]
+        self, journal: JournalState, hints: Sequence[Address], changed: Callable[[bytes], None]
     ) -> None:
         """`hints` are the user's, and could be anyone's."""
-        self._memory, self._hints, self._changed = memory, hints, changed
-        self._reported = {k: [Address(*a) for a in v] for k, v in memory.reported.items()}
+        self._journal, self._hints, self._changed = journal, hints, changed
+        self._reported = {k: [Address(*a) for a in v] for k, v in journal.reported.items()}
         self._discovered: dict[bytes, list[Address]] = {}
         self._changes: Counter[bytes] = Counter()
 
     def known(self) -> list[bytes]:
         """The processes that we have had to do with."""
-        return list(dict.fromkeys([*self._memory.given, *self._reported]))
+        return list(dict.fromkeys([*self._journal.given, *self._reported]))
 
     def addresses_of(self, key: bytes) -> list[Address]:
         """All that are worth dialling."""
-        given = [Address(*pair) for pair in self._memory.given.get(key, [])]
+        given = [Address(*pair) for pair in self._journal.given.get(key, [])]
         told = [*self._reported.get(key, []), *self._discovered.get(key, [])]
         return list(dict.fromkeys([*self._hints, *given, *told]))
 
     def given(self, key: bytes, address: Address) -> None:
         """The host answered where the user said."""
-        self._memory.write(["given", key, [address]])
+        self._journal.write(["given", key, [address]])
 
     def start_over(self, host: bytes | None) -> None:
         """In a lobby nobody is looked for but its host."""
-        if host in self._memory.given:
+        if host in self._journal.given:
             # Where the user said, and where it has said since.
-            places = [*self._memory.given[host][:1], *self._reported.get(host, [])]
-            self._memory.write(["given", host, list(dict.fromkeys(places))])
-        self._memory.forget_others()
+            places = [*self._journal.given[host][:1], *self._reported.get(host, [])]
+            self._journal.write(["given", host, list(dict.fromkeys(places))])
+        self._journal.forget_others()
         self._reported.clear()
         self._changes.clear()
 
@@ -54,7 +54,7 @@ class AddressBook:
             self._reported[key] = usable
             self._changes[key] += 1
             if self._changes[key] <= MAX_JOURNALLED_CHANGES:
-                self._memory.write(["reported", key, usable])
+                self._journal.write(["reported", key, usable])
             self._changed(key)
 
     def discovered(self, key: bytes, addresses: list[Address]) -> None:

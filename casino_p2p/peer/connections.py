@@ -7,7 +7,7 @@ from typing import Protocol
 
 import trio
 
-from casino_p2p.events import Listening, Notice, Tell, printable
+from casino_p2p.events import Emit, Listening, Notice, printable
 from casino_p2p.net import listening
 from casino_p2p.net.addresses import MAX_ADDRESSES, Address
 from casino_p2p.net.codes import stretch
@@ -20,10 +20,10 @@ from casino_p2p.net.mesh import Mesh, Owner
 from casino_p2p.net.transport import Listener, Network
 from casino_p2p.peer.addressbook import AddressBook
 from casino_p2p.peer.phase import Phase
-from casino_p2p.peer.porch import WAITS
+from casino_p2p.peer.waiting_links import WAITS
 from casino_p2p.peer.world import Settings, World
 from casino_p2p.record.signing import SigningKey
-from casino_p2p.store.memory import Memory
+from casino_p2p.store.journal_state import JournalState
 
 
 class Keeper(Owner, Doorkeeper, Protocol):
@@ -37,28 +37,28 @@ class Connections:
         self,
         world: World,
         settings: Settings,
-        memory: Memory,
+        journal: JournalState,
         nursery: trio.Nursery,
-        tell: Tell,
+        emit: Emit,
         phase: Callable[[], Phase],
     ) -> None:
-        self._world, self._settings, self._memory = world, settings, memory
-        self._nursery, self._tell, self._phase = nursery, tell, phase
-        self._key = SigningKey(memory.link_secret)
+        self._world, self._settings, self._journal = world, settings, journal
+        self._nursery, self._emit, self._phase = nursery, emit, phase
+        self._key = SigningKey(journal.link_secret)
         self.key = self._key.public
-        self.watching = memory.role == "watch"
-        self.book = AddressBook(memory, settings.peers, self.seek)
+        self.watching = journal.role == "watch"
+        self.book = AddressBook(journal, settings.peers, self.seek)
         self._mesh: Mesh | None = None
         self._listener: Listener | None = None
         self._secrets: dict[bytes, bytes] = {}
 
     async def open(self, keeper: Keeper, cleanup: ExitStack) -> None:
         """Dial the table, or listen for it, for the first time or again. Raises LinkError."""
-        memory, settings, network = self._memory, self._settings, self._world.network
+        journal, settings, network = self._journal, self._settings, self._world.network
         if network is None:
             return
         faults = FaultLog(
-            lambda line: self._tell(Notice(printable(line))), lambda k: self._phase().name_of(k)
+            lambda line: self._emit(Notice(printable(line))), lambda k: self._phase().name_of(k)
         )
         role = "watch" if self.watching else "seat"
         self._mesh = mesh = Mesh(network, self._key, role, keeper, self._nursery, faults)
@@ -73,10 +73,10 @@ class Connections:
             if not self.watching:
                 with suppress(LinkError):  # we can still dial out, and be relayed to
                     await listen([Address(link.connection.local_host, 0)])
-                memory.write(sync=True)
+                journal.write(sync=True)
             await self._nursery.start(mesh.serve, link)
-        elif memory.listened or memory.role != "host":
-            before = Address(*(memory.listened or ("", 0)))
+        elif journal.listened or journal.role != "host":
+            before = Address(*(journal.listened or ("", 0)))
             await listen(listening.for_resuming(settings.bind, settings.port, before))
         else:
             await listen(listening.for_new_table(settings.bind, settings.port))
@@ -96,28 +96,28 @@ class Connections:
         cleanup: ExitStack,
         choices: list[Address],
     ) -> None:
-        world, memory, secret = self._world, self._memory, None
-        if memory.role == "host" and memory.code:
-            secret = await world.compute(partial(stretch, memory.code, self.key))
+        world, journal, secret = self._world, self._journal, None
+        if journal.role == "host" and journal.code:
+            secret = await world.compute(partial(stretch, journal.code, self.key))
         self._listener = listener = listening.listen(network, self._key, choices)
         cleanup.callback(listener.close)
         # Synced, or after a power cut we would not be where the others look for us.
-        memory.write(["listened", *listener.address], sync=True)
+        journal.write(["listened", *listener.address], sync=True)
         gate = Gate(keeper, mesh.serve, world.entropy, secret, mesh.faults)
         self._nursery.start_soon(gate.run, listener)
         if beacon := world.beacon:
             advert, found = lambda: self._phase().advert(), self.book.discovered
             self._nursery.start_soon(beacon.run, listener.address, advert, found)
-        if memory.role == "host" or memory.resumed:
-            self.tell_listening()
+        if journal.role == "host" or journal.resumed:
+            self.emit_listening()
 
-    def tell_listening(self) -> None:
-        """Tell the face where we listen, if we do."""
+    def emit_listening(self) -> None:
+        """Tell the interface where we listen, if we do."""
         if listener := self._listener:
-            port, memory = listener.address.port, self._memory
-            code = memory.code if memory.role == "host" and memory.code else None
+            port, journal = listener.address.port, self._journal
+            code = journal.code if journal.role == "host" and journal.code else None
             shown = tuple((Address(h, port).short, who) for h, who in listener.reachable_at())
-            self._tell(Listening(port, shown, code, self._phase().status().phase != "hosting"))
+            self._emit(Listening(port, shown, code, self._phase().status().phase != "hosting"))
 
     async def close(self) -> None:
         """Send what is waiting, and say goodbye."""
@@ -159,10 +159,10 @@ class Connections:
             self._mesh.role = "seat"
 
     async def secret_for(self, greeting: Greeting) -> bytes | None:
-        code, host = self._memory.code, greeting.connection.listener_key
+        code, host = self._journal.code, greeting.connection.listener_key
         # Once there is a game, a seat's link key is all that it needs.
         seated = self._phase().match is not None and not self.watching
-        if not code or host not in self._memory.given or seated:
+        if not code or host not in self._journal.given or seated:
             return None
         if not greeting.private:
             raise has_no_code()

@@ -110,7 +110,7 @@ def from_lobby(game: LiveGame) -> Ending:
     return Ending(outcome, f"You left the table. The last game's record is in {game.record_path}")
 
 
-def secrets_are_spent(game: LiveGame) -> bool:
+def can_delete_journal(game: LiveGame) -> bool:
     """Everyone has heard how the game stopped, and nobody could want to carry on with us."""
     match = game.match
     if not match.stopped or unconfirmed(game):

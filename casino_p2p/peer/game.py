@@ -12,48 +12,50 @@ import trio
 from casino_p2p.events import (
     Cheated,
     DealEnded,
+    Emit,
     Event,
     GameEnded,
     Left,
     Offered,
     Seated,
     Tally,
-    Tell,
     printable,
 )
+from casino_p2p.peer.context import PeerContext
 from casino_p2p.peer.match import Accepted, Match
 from casino_p2p.peer.notes import Notes
-from casino_p2p.peer.presence import Other
-from casino_p2p.peer.process import Process
+from casino_p2p.peer.presence import RemotePeer
 from casino_p2p.peer.seats import for_people, local_seats
+from casino_p2p.peer.summary import summary_of
 from casino_p2p.record.entry import Entry
 from casino_p2p.record.note import Note
 from casino_p2p.referee.faults import BadSetup, Cheat, LinkFault
 from casino_p2p.referee.referee import Referee
 from casino_p2p.referee.shuffling import SoundShuffle
-from casino_p2p.store.shelf import Summary
 
 
 class LiveGame:
     """A `Match`, with our seats in it, what the others have said, and its place on the disk."""
 
-    def __init__(self, process: Process, match: Match, previous: "LiveGame | None" = None) -> None:
-        self._process, self._memory, self.match = process, process.memory, match
-        links, setup, game = process.links, match.game.setup, match.game.id
-        self.seats = local_seats(setup, self._memory.seeds, process.settings.auto)
+    def __init__(
+        self, context: PeerContext, match: Match, previous: "LiveGame | None" = None
+    ) -> None:
+        self._context, self._journal, self.match = context, context.journal, match
+        links, setup, game = context.links, match.game.setup, match.game.id
+        self.seats = local_seats(setup, self._journal.seeds, context.settings.auto)
         #: The seats of the people at this computer. A watcher has none.
         self.people = tuple(seat.number for seat in self.seats.values() if seat.is_users)
-        self.notes = Notes({seat: n for (g, seat), n in self._memory.heard.items() if g == game})
+        self.notes = Notes({seat: n for (g, seat), n in self._journal.heard.items() if g == game})
         now, host = trio.current_time(), match.link_of(0)
         #: By link key.
         self.others = {
-            key: Other(True, now, now, None if host in (key, links.key) else host)
+            key: RemotePeer(True, now, now, None if host in (key, links.key) else host)
             for key in (seat.link for seat in setup.seats)
             if key != links.key
         }
         #: The processes of earlier games that have no seat in this one.
         self.left_out: set[bytes] = {
-            *process.net.book.known(),
+            *context.net.book.known(),
             *([*previous.left_out, *previous.others] if previous else []),
         } - {*self.others}
         #: What a neighbour that is still in the game before needs, to take this one up.
@@ -63,7 +65,7 @@ class LiveGame:
         #: The following games that fell through.
         self.called_off: deque[bytes] = deque(maxlen=8)
         #: Entries that our own files hold, but that do not follow on from the head.
-        self.stranded: list[Entry] = []
+        self.orphan_entries: list[Entry] = []
         #: Another seat's shuffle, while it is being judged and one of ours is next.
         self.shuffle_before_ours: Entry | None = None
         #: False after a resume, until we know that no other seat has more of the record.
@@ -74,11 +76,11 @@ class LiveGame:
         self.fate: str | None = None
         self.record_path = ""
         self.nudged_at = -math.inf
-        #: The winners as the face last heard of them.
+        #: The winners as the interface last heard of them.
         self.told_winners: tuple[int, ...] | None = None
         self.told_offers: tuple[Offered, ...] = ()
         self._given_hints = previous.hinted_names if previous else frozenset[str]()
-        self._story: list[tuple[Tell, Event]] = []
+        self._story: list[tuple[Emit, Event]] = []
         self._live = False
         #: How many entries the record file has.
         self._saved = 0
@@ -113,13 +115,13 @@ class LiveGame:
             offers = (offer.as_item() for offer in self.offers_before)
             seeds = [seat.seed for seat in self.seats.values()]
             # Twice, and apart: until the record is saved, no other file or seat may have it.
-            self._memory.start_over(seeds, setup, *offers, setup)
+            self._journal.start_over(seeds, setup, *offers, setup)
         else:
-            self._memory.write(setup, sync=True)
+            self._journal.write(setup, sync=True)
         self._live = True
         self.save()
-        for tell, event in self._story:
-            tell(event)
+        for emit, event in self._story:
+            emit(event)
         return self
 
     def go_back(self) -> "LiveGame":
@@ -130,29 +132,29 @@ class LiveGame:
         old.called_off.append(self.match.game.id)
         old.told_offers = ()
         self.save("called off")
-        self._memory.write(old.match.entries[0].as_item(), sync=True)
-        old.retell()
+        self._journal.write(old.match.entries[0].as_item(), sync=True)
+        old.replay_events()
         return old
 
-    def retell(self) -> None:
+    def replay_events(self) -> None:
         """Tell the game so far as past, on resuming it or on going back to it."""
         self._live = True
         self.save()
-        for tell, event in self._story:
+        for emit, event in self._story:
             # `seated` comes first on resuming, as on any other day.
-            tell(replace(event, past=not isinstance(event, Seated)))
+            emit(replace(event, past=not isinstance(event, Seated)))
 
-    def announce(self, event: Event) -> list[tuple[Tell, Event]]:
-        """Tell the face and the programs, each with its own seat's cards only."""
-        face, programs = self._process.tell, self._process.programs
+    def announce(self, event: Event) -> list[tuple[Emit, Event]]:
+        """Tell the interface and the programs, each with its own seat's cards only."""
+        ui, programs = self._context.emit, self._context.programs
         # Several people share the screen, so each sees a hand only on being asked to move.
-        told = [] if len(self.people) == 1 else [(face, for_people(event, self.people))]
+        told = [] if len(self.people) == 1 else [(ui, for_people(event, self.people))]
         for seat in self.seats.values():
             alone = self.people == (seat.number,)
-            tells = filter(None, (face if alone else None, programs.tell_for(seat)))
-            told += [(tell, seat.as_seen(event, self.match.referee)) for tell in tells]
-        for tell, seen in told if self._live else ():
-            tell(seen)
+            emitters = filter(None, (ui if alone else None, programs.emitter_for(seat)))
+            told += [(emit, seat.as_seen(event, self.match.referee)) for emit in emitters]
+        for emit, seen in told if self._live else ():
+            emit(seen)
         return told
 
     def _narrate(self, event: Event) -> None:
@@ -166,7 +168,7 @@ class LiveGame:
         """Once a game."""
         match, self.told_winners = self.match, self.match.winners
         scores, head = match.referee.position.scores, match.referee.head.hex()
-        tally = tuple(Tally(*row) for row in self._process.world.tally())
+        tally = tuple(Tally(*row) for row in self._context.world.tally())
         self._narrate(GameEnded(scores, match.winners, head, not match.played_out, tally))
 
     async def receive(self, entry: Entry, taken: Callable[[], None] = lambda: None) -> None:
@@ -175,7 +177,7 @@ class LiveGame:
             try:
                 if self._is_shuffle_before_ours(entry):
                     self.shuffle_before_ours = entry
-                    self._process.take(None)
+                    self._context.reevaluate()
                 if await self._judge(entry, stored=False):
                     taken()
             finally:
@@ -194,26 +196,28 @@ class LiveGame:
 
     async def _take_back(self, judged: Callable[[], None] = lambda: None) -> None:
         match = self.match
-        while self.stranded and not self.frozen:
-            onward = (entry for entry in self.stranded if entry.previous == match.referee.head)
-            rivals = (entry for entry in self.stranded if entry.previous in match.numbers)
+        while self.orphan_entries and not self.frozen:
+            onward = (
+                entry for entry in self.orphan_entries if entry.previous == match.referee.head
+            )
+            rivals = (entry for entry in self.orphan_entries if entry.previous in match.numbers)
             if (entry := next(onward, None) or next(rivals, None)) is None:
                 return
             with suppress(LinkFault):
                 await self._judge(entry, stored=True)
             if not self.frozen:
-                self.stranded.remove(entry)
+                self.orphan_entries.remove(entry)
             judged()
 
     async def _judge(self, entry: Entry, stored: bool) -> bool:
-        verdict = await self._process.world.compute(partial(self.match.judge, entry))
+        verdict = await self._context.world.compute(partial(self.match.judge, entry))
         if self.frozen or verdict is None:
             return False
         if isinstance(verdict, Accepted):
             self._extend(entry, verdict, stored)
             return True
         if not stored:
-            self._memory.write(["fault", entry.body, entry.signature], sync=True)
+            self._journal.write(["fault", entry.body, entry.signature], sync=True)
         self.match.fault, self.match.cheat = entry, verdict
         self.save()
         return False
@@ -228,7 +232,7 @@ class LiveGame:
             return entry, Accepted(*referee.accept(entry, checked))
 
         async with self._judging:
-            entry, accepted = await self._process.world.compute(write_and_judge)
+            entry, accepted = await self._context.world.compute(write_and_judge)
             if self.match.referee is referee and not (self.match.stopped or self.frozen):
                 self._extend(entry, accepted, stored=False)
 
@@ -237,9 +241,9 @@ class LiveGame:
         ours = entry.seat in self.seats
         settles = any(isinstance(event, DealEnded) for event in accepted.events)
         if not stored and ours and entry.kind != "shuffle":  # which is long, and gives nothing away
-            self._memory.write_twice(entry.as_item())
+            self._journal.write_twice(entry.as_item())
         elif not stored:
-            self._memory.write(entry.as_item(), sync=ours or settles)
+            self._journal.write(entry.as_item(), sync=ours or settles)
         self.match.extend(entry, accepted)
         for event in accepted.events:
             if isinstance(event, DealEnded) and self._record_is_due(event.result.deal):
@@ -263,20 +267,6 @@ class LiveGame:
         match = self.match
         if not self._live and state is None:
             return
-        ended = "finished" if match.played_out else "resigned" if match.resignations else None
-        summary = Summary(
-            game=match.game.id.hex(),
-            seat=min(self.people, default=None),
-            names=[player.name for player in match.game.players],
-            scores=match.referee.position.scores,
-            rules=match.game.rules.summary(),
-            state=state or ("cheat" if match.cheat else ended or self.fate or "unfinished"),
-            winners=match.winners,
-            cheater=match.cheat.seat if match.cheat else None,
-            people=self.people,
-            levels=[
-                self.seats[n].level if n in self.seats else "" for n in range(match.game.seats)
-            ],
-        )
-        self.record_path = self._process.world.save(summary, match.items())
+        summary = summary_of(match, self.seats, state, self.fate)
+        self.record_path = self._context.world.save(summary, match.items())
         self._saved = len(match.entries)

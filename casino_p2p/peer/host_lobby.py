@@ -16,21 +16,21 @@ from casino_p2p.events import (
     Swap,
 )
 from casino_p2p.net.faults import BrokenRule
-from casino_p2p.peer.lobby import Picture
+from casino_p2p.peer.lobby import LobbyState
 from casino_p2p.peer.phase import CannotDo
 from casino_p2p.peer.seats import EXEC
 from casino_p2p.record.setup import MAX_SEATS, Seat
 from casino_p2p.referee.game import is_key, options_of, rules_of
 from casino_p2p.rules import BadRules, Rules
-from casino_p2p.store.memory import Terms
+from casino_p2p.store.journal_state import Terms
 
 
 class HostLobby:
     """Who sits where and under which rules, as the host decides it."""
 
     def __init__(self, terms: Terms, people: Sequence[Seat]) -> None:
-        empty = Picture(rules_of(terms.options), terms.wanted, terms.watchers, terms.hints, ())
-        self.picture = empty.with_seats(people)
+        empty = LobbyState(rules_of(terms.options), terms.wanted, terms.watchers, terms.hints, ())
+        self.state = empty.with_seats(people)
         #: By name, the bot that plays each of the host's other seats.
         self.bots: dict[str, str] = {}
         self.removed: set[bytes] = set()
@@ -39,42 +39,44 @@ class HostLobby:
         for bot in terms.bots:
             self._add_bot(bot)
 
-    def keep_seats(self, last: Picture, ours: Sequence[int], returning: Collection[bytes]) -> None:
+    def keep_seats(
+        self, last: LobbyState, ours: Sequence[int], returning: Collection[bytes]
+    ) -> None:
         """Seat everyone as in the last game, in which our people and bots had the seats `ours`.
 
         Those who are returning have yet to send their new keys.
         """
-        now = dict(zip(ours, self.picture.seats, strict=True))
+        now = dict(zip(ours, self.state.seats, strict=True))
         self.bots = {last.seats[n].name: self.bots[s.name] for n, s in now.items() if not s.key}
         seats = tuple(
             replace(now.get(number, seat), name=seat.name)
             for number, seat in enumerate(last.seats)
             if number in now or seat.link in returning
         )
-        self.picture = replace(self.picture, seats=seats, hinted=last.hinted).without(())
+        self.state = replace(self.state, seats=seats, hinted=last.hinted).without(())
 
     def awaited(self) -> set[bytes]:
         """The processes whose kept seats have no keys yet."""
-        return {s.link for s in self.picture.seats if not s.key and s.name not in self.bots}
+        return {s.link for s in self.state.seats if not s.key and s.name not in self.bots}
 
     @property
     def free(self) -> int:
         """How many seats are."""
-        return (self.picture.wanted or MAX_SEATS) - len(self.picture.seats)
+        return (self.state.wanted or MAX_SEATS) - len(self.state.seats)
 
     @property
     def ready(self) -> bool:
         """Whether the game is to be set up now."""
-        due = self.starting or (self.picture.wanted is not None and self.free <= 0)
+        due = self.starting or (self.state.wanted is not None and self.free <= 0)
         return due and not self.awaited()
 
     def terms(self) -> Terms:
         """What the journal keeps of it."""
-        shown, bots = self.picture, tuple(self.bots.values())
+        shown, bots = self.state, tuple(self.bots.values())
         return Terms(options_of(shown.rules), shown.wanted, shown.watchers, shown.hints, bots)
 
     def _seats_at(self, link: bytes) -> list[Seat]:
-        return [seat for seat in self.picture.seats if seat.link == link]
+        return [seat for seat in self.state.seats if seat.link == link]
 
     def refusal(self, link: bytes, party: Sequence[Seat] = ()) -> str | None:
         """The `goodbye` for this link key, unless its party, or at least one of it, may sit."""
@@ -84,7 +86,7 @@ class HostLobby:
 
     def accepts(self, party: Sequence[Seat]) -> bool:
         """Whether its signing keys are usable, and nobody else's."""
-        keys, taken = {seat.key for seat in party}, {seat.key for seat in self.picture.seats}
+        keys, taken = {seat.key for seat in party}, {seat.key for seat in self.state.seats}
         return len(keys - taken) == len(party) and all(map(is_key, keys))
 
     def sit(self, party: Sequence[Seat]) -> None:
@@ -95,32 +97,32 @@ class HostLobby:
         if not self.accepts(party):
             raise BrokenRule("lobby.admit", "a signing key that is unusable or taken")
         if not kept:
-            self.picture = self.picture.with_seats(party)
+            self.state = self.state.with_seats(party)
         elif len(kept) == len(party):
             back = {was: replace(now, name=was.name) for was, now in zip(kept, party, strict=True)}
-            seats = tuple(back.get(seat, seat) for seat in self.picture.seats)
-            self.picture = replace(self.picture, seats=seats)
+            seats = tuple(back.get(seat, seat) for seat in self.state.seats)
+            self.state = replace(self.state, seats=seats)
         else:
             raise BrokenRule("reopen.return", "another number of seats than in the last game")
 
     def stand_up(self, link: bytes) -> None:
         """Free the seats of a joiner that has gone. That calls off a start."""
         if gone := self._seats_at(link):
-            self.picture, self.starting = self.picture.without(gone), False
+            self.state, self.starting = self.state.without(gone), False
 
     def why_not_start(self) -> str | None:
         """None if those who are seated could play."""
-        if len(self.picture.seats) < 2:
+        if len(self.state.seats) < 2:
             return "Casino needs two players or more. Wait for one, or add a bot."
         try:
-            _check_seats(self.picture.rules, len(self.picture.seats))
+            _check_seats(self.state.rules, len(self.state.seats))
         except CannotDo as refusal:
             return str(refusal)
         return None
 
     def change(self, command: LobbyCommand) -> None:
         """Raises CannotDo."""
-        shown, self.starting = self.picture, False
+        shown, self.starting = self.state, False
         match command:
             case Start():
                 if problem := self.why_not_start():
@@ -128,12 +130,12 @@ class HostLobby:
                 self.starting = True
             case SetRules(rules):
                 _check_seats(rules, shown.wanted)
-                self.picture = replace(shown, rules=rules)
+                self.state = replace(shown, rules=rules)
             case SetPlayers(wanted):
                 _check_seats(shown.rules, wanted)
                 if wanted is not None and wanted < len(shown.seats):
                     raise CannotDo(f"{len(shown.seats)} are seated already. Remove someone first.")
-                self.picture = replace(shown, wanted=wanted)
+                self.state = replace(shown, wanted=wanted)
             case AddBot(level):
                 # A program is named on the command line only, never by a typed or piped line.
                 if level not in ALL_LEVELS:
@@ -146,24 +148,24 @@ class HostLobby:
             case Swap(first, second):
                 self._swap(first, second)
             case SetWatchers(on):
-                self.picture = replace(shown, watchers=on)
+                self.state = replace(shown, watchers=on)
             case SetHints(on, None):
-                self.picture = replace(shown, hints=on, hinted=frozenset())
+                self.state = replace(shown, hints=on, hinted=frozenset())
             case SetHints(on, int(seat)):
                 self._hint(seat, on)
 
     def _add_bot(self, bot: str) -> None:
         name = "Program" if bot.startswith(EXEC) else f"{bot.capitalize()} bot"
-        self.picture = self.picture.with_seats([Seat(name, b"", self.picture.seats[0].link, True)])
-        self.bots[self.picture.seats[-1].name] = bot
+        self.state = self.state.with_seats([Seat(name, b"", self.state.seats[0].link, True)])
+        self.bots[self.state.seats[-1].name] = bot
 
     def _remove(self, number: int) -> None:
-        seats = self.picture.seats
+        seats = self.state.seats
         if not 0 < number < len(seats):
             raise CannotDo("Only another player's or a bot's seat can be emptied.")
         seat = seats[number]
         if self.bots.pop(seat.name, None) is not None:
-            self.picture = self.picture.without([seat])
+            self.state = self.state.without([seat])
         elif seat.link == seats[0].link:
             raise CannotDo("People at your own computer stay for as long as you do.")
         else:
@@ -171,22 +173,22 @@ class HostLobby:
             self.stand_up(seat.link)
 
     def _swap(self, first: int, second: int) -> None:
-        seats = list(self.picture.seats)
+        seats = list(self.state.seats)
         if 0 in (first, second):
             raise CannotDo("The host keeps seat 0. Swap two of the others.")
         if first == second or not {first, second} <= set(range(len(seats))):
             raise CannotDo("Name two different seats that are taken.")
         seats[first], seats[second] = seats[second], seats[first]
-        self.picture = replace(self.picture, seats=tuple(seats))
+        self.state = replace(self.state, seats=tuple(seats))
 
     def _hint(self, number: int, on: bool) -> None:
-        shown = self.picture
+        shown = self.state
         if not 0 <= number < len(shown.seats):
             raise CannotDo("Nobody has that seat.")
         if shown.hints:
             raise CannotDo("Hints are on for everybody. Turn them off first.")
         name = {shown.seats[number].name}
-        self.picture = replace(shown, hinted=shown.hinted | name if on else shown.hinted - name)
+        self.state = replace(shown, hinted=shown.hinted | name if on else shown.hinted - name)
 
 
 def _check_seats(rules: Rules, seats: int | None) -> None:

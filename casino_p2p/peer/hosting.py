@@ -20,14 +20,14 @@ from casino_p2p.net.advert import Advert
 from casino_p2p.net.faults import BrokenRule
 from casino_p2p.net.frames import Frame
 from casino_p2p.net.link import Link
+from casino_p2p.peer.context import PeerContext
 from casino_p2p.peer.feed import EVENING, Feed
 from casino_p2p.peer.host_lobby import HostLobby
 from casino_p2p.peer.keys import draw_seed
-from casino_p2p.peer.lobby import LEFT_EARLY, NOT_STARTED, Picture, read_party
+from casino_p2p.peer.lobby import LEFT_EARLY, NOT_STARTED, LobbyState, read_party
 from casino_p2p.peer.lobby_chat import LobbyChat
 from casino_p2p.peer.match import Match
 from casino_p2p.peer.phase import Agreed, CannotDo, Phase, Step
-from casino_p2p.peer.process import Process
 from casino_p2p.peer.seats import ProgramPlays
 from casino_p2p.record.setup import Seat, Setup
 from casino_p2p.referee.game import options_of
@@ -49,77 +49,79 @@ def _can_play(feed: Feed, rules: Rules) -> bool:
 class Hosting(Phase):
     """Shows a `HostLobby` to the joiners and the user, and carries their wishes to it."""
 
-    def __init__(self, process: Process, lobby: HostLobby, parting: Ending = LEFT_EARLY) -> None:
+    def __init__(
+        self, context: PeerContext, lobby: HostLobby, parting: Ending = LEFT_EARLY
+    ) -> None:
         """`parting` is how the sitting ends if the user leaves now."""
-        self._process, self._links = process, process.links
+        self._context, self._links = context, context.links
         self.lobby, self._parting = lobby, parting
-        self._chat = LobbyChat(process, hosts=True)
+        self._chat = LobbyChat(context, hosts=True)
         #: The first game against bots has no lobby to look at.
-        self._on_show = process.memory.role != "play" or not lobby.ready
-        self._told: Picture | None = None
-        self._shown: dict[Feed, Picture] = {}
+        self._on_show = context.journal.role != "play" or not lobby.ready
+        self._told: LobbyState | None = None
+        self._shown: dict[Feed, LobbyState] = {}
         self._told_cannot_play = False
         self._name_awaited_at = trio.current_time() + RETURN_SECONDS
 
     def enter(self) -> None:
         if self._parting is not LEFT_EARLY:
-            self._process.net.tell_listening()
+            self._context.net.emit_listening()
 
     def review(self) -> Step | None:
-        lobby, porch = self.lobby, self._links.porch
-        for feed in porch.waiting():
-            party = porch.parties[feed]
+        lobby, waiting = self.lobby, self._links.waiting
+        for feed in waiting.ready():
+            party = waiting.parties[feed]
             if refusal := lobby.refusal(feed.link.key, party):
                 self._links.turn_away(feed, refusal)
             else:
                 self._links.let_in(feed)
-                if party and lobby.picture.seat_of(feed.link.key) is None and lobby.accepts(party):
+                if party and lobby.state.seat_of(feed.link.key) is None and lobby.accepts(party):
                     self._seat(feed, party)
-        if lobby.picture.hinted and (old := self._names_at(self._links.outdated())):
-            lobby.picture = replace(lobby.picture, hinted=frozenset())
-            self._process.tell(Notice(f"{NO_HINTED.format(old)} So now none has."))
+        if lobby.state.hinted and (old := self._names_at(self._links.outdated())):
+            lobby.state = replace(lobby.state, hinted=frozenset())
+            self._context.emit(Notice(f"{NO_HINTED.format(old)} So now none has."))
         for feed in (feed for feed in self._links.feeds if feed.link.open):
             self._show(feed)
-        if lobby.picture != self._told and self._on_show:
-            self._told = lobby.picture
-            self._process.tell(lobby.picture.event(self._links.key))
+        if lobby.state != self._told and self._on_show:
+            self._told = lobby.state
+            self._context.emit(lobby.state.event(self._links.key))
         if lobby.starting and lobby.awaited() and trio.current_time() > self._name_awaited_at:
             self._name_awaited_at = math.inf
-            self._process.tell(Notice(AWAITED.format(self._names_at(lobby.awaited()))))
+            self._context.emit(Notice(AWAITED.format(self._names_at(lobby.awaited()))))
         return self._start() if lobby.ready else None
 
     def _show(self, feed: Feed) -> None:
-        picture, before = self.lobby.picture, self._shown.get(feed)
+        state, before = self.lobby.state, self._shown.get(feed)
         # Their `have` comes after any word of what they know.
-        if picture == before or (picture.rules.extensions() and feed.theirs is None):
+        if state == before or (state.rules.extensions() and feed.theirs is None):
             return
-        self._shown[feed] = picture
-        feed.send_first("lobby", picture.frame())
-        if picture.hinted or (before and before.hinted):
-            feed.send_first("hinted", ["hinted", sorted(picture.hinted)])
-        if not _can_play(feed, picture.rules):  # the lobby has shown them why
+        self._shown[feed] = state
+        feed.send_first("lobby", state.frame())
+        if state.hinted or (before and before.hinted):
+            feed.send_first("hinted", ["hinted", sorted(state.hinted)])
+        if not _can_play(feed, state.rules):  # the lobby has shown them why
             feed.link.part("version")
             if not self._told_cannot_play:
                 self._told_cannot_play = True
-                self._process.tell(Notice(CANNOT_PLAY))
+                self._context.emit(Notice(CANNOT_PLAY))
 
     def _names_at(self, keys: set[bytes]) -> str:
-        players = self.lobby.picture.event(self._links.key).players
-        places = zip(players, self.lobby.picture.seats, strict=True)
+        players = self.lobby.state.event(self._links.key).players
+        places = zip(players, self.lobby.state.seats, strict=True)
         return " and ".join(player.name for player, seat in places if seat.link in keys)
 
     def _start(self) -> Agreed:
-        picture, bots = self.lobby.picture, self.lobby.bots
-        memory, entropy = self._process.memory, self._process.world.entropy
+        state, bots = self.lobby.state, self.lobby.bots
+        journal, entropy = self._context.journal, self._context.world.entropy
         seats = tuple(
-            replace(seat, key=draw_seed(memory, entropy, seat.name, bots[seat.name]))
+            replace(seat, key=draw_seed(journal, entropy, seat.name, bots[seat.name]))
             if seat.name in bots
             else seat
-            for seat in picture.seats
+            for seat in state.seats
         )
-        options = options_of(picture.rules)
-        setup = Setup(entropy(32), options, picture.watchers, picture.hints, seats)
-        return Agreed(Match(Keyholder(memory.seeds[0].secret).set_up(setup)), picture.hinted)
+        options = options_of(state.rules)
+        setup = Setup(entropy(32), options, state.watchers, state.hints, seats)
+        return Agreed(Match(Keyholder(journal.seeds[0].secret).set_up(setup)), state.hinted)
 
     def status(self) -> Status:
         start = () if self.lobby.why_not_start() else ("start",)
@@ -128,22 +130,22 @@ class Hosting(Phase):
             "hosting",
             allowed=(*start, *say),
             watchers=self._links.watchers,
-            hinted=self.lobby.picture.hinted_seats,
-            queue=self._links.porch.names(),
+            hinted=self.lobby.state.hinted_seats,
+            queue=self._links.waiting.names(),
         )
 
-    def obey(self, command: Command | ProgramPlays) -> Step | None:
+    def on_command(self, command: Command | ProgramPlays) -> Step | None:
         if isinstance(command, Leave):
             return self._parting
         if isinstance(command, Say):
-            self._chat.say(self.lobby.picture, command)
+            self._chat.say(self.lobby.state, command)
             return None
         if not isinstance(command, LobbyCommand):
             raise CannotDo(NOT_STARTED)
         self._check_all_can_follow(command)
         self.lobby.change(command)
-        self._process.memory.write(self.lobby.terms().as_item())
-        for feed in *self._links.feeds, *self._links.porch.parties:
+        self._context.journal.write(self.lobby.terms().as_item())
+        for feed in *self._links.feeds, *self._links.waiting.parties:
             if feed.link.key in self.lobby.removed:
                 feed.link.part("removed")
             elif feed.link.role == "watch" and not self.allows_watchers():
@@ -153,7 +155,7 @@ class Hosting(Phase):
     def _check_all_can_follow(self, command: LobbyCommand) -> None:
         """Nobody is dropped by a change without the user's knowing. Raises CannotDo."""
         feeds = [
-            feed for feed in (*self._links.feeds, *self._links.porch.parties) if feed.link.open
+            feed for feed in (*self._links.feeds, *self._links.waiting.parties) if feed.link.open
         ]
         if isinstance(command, SetRules):
             unable = [feed for feed in feeds if not _can_play(feed, command.rules)]
@@ -168,11 +170,11 @@ class Hosting(Phase):
             if names:
                 raise CannotDo(f"{NO_HINTED.format(names)} You can turn them on for all.")
 
-    def secrets_are_spent(self) -> bool:
-        return not self._process.memory.damaged
+    def can_delete_journal(self) -> bool:
+        return not self._context.journal.damaged
 
     def advert(self) -> Advert:
-        shown, private = self.lobby.picture, bool(self._process.memory.code)
+        shown, private = self.lobby.state, bool(self._context.journal.code)
         about = shown.seats[0].name, shown.rules.summary(), len(shown.seats), shown.wanted
         full = self.lobby.free <= 0
         return Advert(self._links.key, not full, *about, private=private, playing=full)
@@ -181,27 +183,27 @@ class Hosting(Phase):
         return self.lobby.refusal(key)
 
     def allows_watchers(self) -> bool:
-        return self.lobby.picture.watchers
+        return self.lobby.state.watchers
 
     def wants(self, key: bytes) -> bool:
         return False
 
     def link_opened(self, feed: Feed) -> None:
-        picture, links = self.lobby.picture, (f.link for f in self._links.feeds if f.link.open)
+        state, links = self.lobby.state, (f.link for f in self._links.feeds if f.link.open)
         self._shown.pop(feed, None)
-        standing = [k for k in links if k.role == "seat" and picture.seat_of(k.key) is None]
+        standing = [k for k in links if k.role == "seat" and state.seat_of(k.key) is None]
         if len(standing) > MAX_STANDING:
             standing[0].part("busy")
 
     def link_ended(self, link: Link) -> None:
         self._shown = {feed: seen for feed, seen in self._shown.items() if feed.link is not link}
-        if link.role == "seat" and not self._process.net.linked(link.key):
+        if link.role == "seat" and not self._context.net.linked(link.key):
             starting = self.lobby.starting
             self.lobby.stand_up(link.key)
             if starting and not self.lobby.starting:
-                self._process.tell(Notice("Somebody has left, so the game has not started."))
+                self._context.emit(Notice("Somebody has left, so the game has not started."))
 
-    async def hear(self, feed: Feed, frame: Frame) -> None:
+    async def on_frame(self, feed: Feed, frame: Frame) -> None:
         if frame[0] == "have" and feed.link.role == "watch":
             if not feed.theirs and feed.started:  # it has followed us from the last game
                 feed.follow(None)
@@ -213,10 +215,10 @@ class Hosting(Phase):
         elif frame[0] in ("sit", "party"):
             self._seat(feed, read_party(frame, feed.link.key))
         elif frame[0] == "chat":
-            self._chat.hear(self.lobby.picture, feed, frame)
+            self._chat.on_frame(self.lobby.state, feed, frame)
 
     def _seat(self, feed: Feed, party: tuple[Seat, ...]) -> None:
         if refusal := self.lobby.refusal(feed.link.key, party):
             self._links.turn_away(feed, refusal)
-        elif _can_play(feed, self.lobby.picture.rules):
+        elif _can_play(feed, self.lobby.state.rules):
             self.lobby.sit(party)

@@ -13,13 +13,13 @@ from casino_p2p.net.errors import LinkError
 from casino_p2p.net.frames import Frame
 from casino_p2p.net.link import Link
 from casino_p2p.peer import endings, next_game, offers, reopening
+from casino_p2p.peer.context import PeerContext
 from casino_p2p.peer.feed import Feed
 from casino_p2p.peer.game import LiveGame
 from casino_p2p.peer.match import Match
 from casino_p2p.peer.notes import TOO_MUCH_CHAT, chat_line
 from casino_p2p.peer.phase import Agreed, CannotDo, Phase, Step
 from casino_p2p.peer.presence import HERE_SECONDS
-from casino_p2p.peer.process import Process
 from casino_p2p.peer.seats import ProgramPlays, check_seated
 from casino_p2p.peer.sync import WATCHED_GAME_SECONDS, Sync, entry_in
 from casino_p2p.record.setup import Plan
@@ -40,10 +40,10 @@ class InGame(Phase):
 
     match: Match
 
-    def __init__(self, process: Process, game: LiveGame) -> None:
-        self._process, self._links = process, process.links
+    def __init__(self, context: PeerContext, game: LiveGame) -> None:
+        self._context, self._links = context, context.links
         self.game, self.match = game, game.match
-        self._sync = Sync(process, game)
+        self._sync = Sync(context, game)
         self._said_here = trio.current_time()
         self._notices: set[str] = set()
         #: The neighbours whose last `have` was empty, as a host's is in its lobby.
@@ -56,23 +56,23 @@ class InGame(Phase):
             game.before = None
             self._meet_neighbours()
         self._review_presence()
-        for feed in self._links.porch.waiting():
+        for feed in self._links.waiting.ready():
             self._links.turn_away(feed, "started")
         if now - self._said_here >= HERE_SECONDS:
             self._said_here = now
             self._sync.say_here()
-        offers.withdraw_lapsed(self._process, game)
+        offers.withdraw_lapsed(self._context, game)
         standing = self._offered()
         for offer in (offer for offer in standing if offer not in game.told_offers):
             game.announce(offer)
         game.told_offers = standing
 
     def _next_game(self) -> Agreed | None:
-        match = offers.agreed_game(self._process, self.game)
+        match = offers.agreed_game(self._context, self.game)
         return Agreed(match) if match else None
 
     def _meet_neighbours(self) -> None:
-        for feed in list(self._links.porch.parties):
+        for feed in list(self._links.waiting.parties):
             if feed.link.open and feed.link.key in self.game.others:  # it linked again just now
                 self._links.let_in(feed)
         for feed in list(self._links.feeds):
@@ -85,16 +85,16 @@ class InGame(Phase):
         game = self.game
         astray = {feed.link.key for feed in self._links.feeds if feed.game in game.called_off}
         for key, other in game.others.items() if game.seats else ():
-            if other.changes(self._process.net.linked(key) and key not in astray):
+            if other.changes(self._context.net.linked(key) and key not in astray):
                 for seat in () if self._sync.quiet else self.match.seats_of(key):
                     game.announce(LinkChanged(seat, other.up))
             if key in astray and other.seconds_down > HERE_SECONDS:
-                self._tell_once(ASTRAY.format(endings.players_at(game, [key])))
+                self._notify_once(ASTRAY.format(endings.players_at(game, [key])))
 
-    def _tell_once(self, text: str) -> None:
+    def _notify_once(self, text: str) -> None:
         if text not in self._notices:
             self._notices.add(text)
-            self._process.tell(Notice(text))
+            self._context.emit(Notice(text))
 
     def _offered(self) -> tuple[Offered, ...]:
         standing = next_game.standing(self.game).items()
@@ -121,8 +121,8 @@ class InGame(Phase):
             without,
             self._links.watchers,
             hinted=game.hinted,
-            queue=self._links.porch.names(),
-            outdated=reopening.outdated(self._process, game) if 0 in game.seats else (),
+            queue=self._links.waiting.names(),
+            outdated=reopening.outdated(self._context, game) if 0 in game.seats else (),
         )
 
     def _person(self, seat: int | None) -> int:
@@ -134,7 +134,7 @@ class InGame(Phase):
             raise CannotDo("Nobody at this computer has that seat.")
         return seat
 
-    def obey(self, command: Command | ProgramPlays) -> Step | None:
+    def on_command(self, command: Command | ProgramPlays) -> Step | None:
         game = self.game
         match command:
             case _ if isinstance(command, events.LobbyCommand):
@@ -149,10 +149,10 @@ class InGame(Phase):
                 if not self._sync.post(self._person(seat), "chat", [chat_line(text)]):
                     raise CannotDo(TOO_MUCH_CHAT)
             case events.Rematch():
-                offers.offer(self._process, game, next_game.rematch_plan(game))
+                offers.offer(self._context, game, next_game.rematch_plan(game))
             case events.CarryOn(bots):
                 plan = next_game.carry_on_plan(game, bots)
-                offers.offer(self._process, game, plan)
+                offers.offer(self._context, game, plan)
                 # The status says this of those who are absent, but not of one who seems idle.
                 for idle in set(plan.without) - {each.seat for each in endings.absent(game)}:
                     self._warn_if_relayed(idle)
@@ -161,7 +161,7 @@ class InGame(Phase):
     def _warn_if_relayed(self, seat: int) -> None:
         if (relay := endings.through(self.game, seat)) is not None:
             names = self.match.names
-            self._process.tell(Notice(RELAYED.format(names([seat]), names([relay]))))
+            self._context.emit(Notice(RELAYED.format(names([seat]), names([relay]))))
 
     def save(self) -> None:
         self.game.save()
@@ -172,13 +172,13 @@ class InGame(Phase):
         if self.game.seats:
             self._sync.post(min(self.game.seats), "bye", [])
 
-    def secrets_are_spent(self) -> bool:
-        return endings.secrets_are_spent(self.game)
+    def can_delete_journal(self) -> bool:
+        return endings.can_delete_journal(self.game)
 
     def advert(self) -> Advert:
-        key, game, private = self._links.key, self.match.game, bool(self._process.memory.code)
+        key, game, private = self._links.key, self.match.game, bool(self._context.journal.code)
         missing = frozenset(
-            other for other in self.game.others if not self._process.net.linked(other)
+            other for other in self.game.others if not self._context.net.linked(other)
         )
         if not self._links.is_host(key):
             return Advert(key, missing=missing)
@@ -206,7 +206,7 @@ class InGame(Phase):
 
     def link_ended(self, link: Link) -> Step | None:
         other = self.game.others.get(link.key)
-        if other and link.role == "seat" and not self._process.net.linked(link.key):
+        if other and link.role == "seat" and not self._context.net.linked(link.key):
             other.heard = None
             self._sync.say_here()
         return self.turned_away(link.key, link.goodbye) if link.goodbye and link.dialled else None
@@ -229,7 +229,7 @@ class InGame(Phase):
             game.fate = "left out"
         return LeftOut(CALLED_OFF_WITHOUT_US if game.fate == "called off" else str(error))
 
-    async def hear(self, feed: Feed, frame: Frame) -> Step | None:
+    async def on_frame(self, feed: Feed, frame: Frame) -> Step | None:
         if self.game.frozen:
             return None
         if frame[0] == "have":
@@ -237,14 +237,14 @@ class InGame(Phase):
             self._sync.align(feed)
         elif frame[0] == "note":
             undecided = not self.match.winners
-            self._sync.hear_note(feed, frame)
+            self._sync.on_note(feed, frame)
             if undecided and self.match.winners:  # an earlier offer must not undo a forfeit
-                offers.withdraw(self._process, self.game, keep=None)
+                offers.withdraw(self._context, self.game, keep=None)
         elif frame[0] == "entry":
             entry = entry_in(frame)
             if entry.opens_a_game and entry.hash != self.match.game.id:
                 return await self._consider(Match(entry))
-            await self._sync.hear_entry(feed, entry)
+            await self._sync.on_entry(feed, entry)
         return None
 
     async def _consider(self, match: Match) -> Agreed | None:
@@ -254,11 +254,11 @@ class InGame(Phase):
             await trio.sleep(WATCHED_GAME_SECONDS)
             if not (self.match.stopped or match.game.setup.follows):
                 warning = "The host has set up another game in the middle of this one."
-                self._process.tell(Notice(warning))
+                self._context.emit(Notice(warning))
         elif next_game.withdrawn_from(game, match):
             game.called_off.append(match.game.id)
             return None
         else:
-            check_seated(match.game.setup, self._process.memory.seeds, self._links.key)
+            check_seated(match.game.setup, self._context.journal.seeds, self._links.key)
             next_game.check_next(game, match)
         return Agreed(match)

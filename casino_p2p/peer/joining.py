@@ -18,17 +18,17 @@ from casino_p2p.net.advert import Advert
 from casino_p2p.net.errors import Goodbye, LinkError
 from casino_p2p.net.frames import Frame
 from casino_p2p.net.link import Link
+from casino_p2p.peer.context import PeerContext
 from casino_p2p.peer.feed import EVENING, Feed
 from casino_p2p.peer.keys import own_seats
-from casino_p2p.peer.lobby import LEFT_EARLY, NOT_STARTED, Picture, party_frame
+from casino_p2p.peer.lobby import LEFT_EARLY, NOT_STARTED, LobbyState, party_frame
 from casino_p2p.peer.lobby_chat import LobbyChat
 from casino_p2p.peer.match import Match
 from casino_p2p.peer.phase import Agreed, CannotDo, Phase, Step
-from casino_p2p.peer.porch import WAITS
-from casino_p2p.peer.process import Process
 from casino_p2p.peer.recovery import Saved
 from casino_p2p.peer.seats import ProgramPlays, check_seated
 from casino_p2p.peer.sync import WATCHED_GAME_SECONDS, entry_in
+from casino_p2p.peer.waiting_links import WAITS
 from casino_p2p.record.encoding import array, text
 from casino_p2p.record.setup import MAX_NAME, MAX_SEATS
 from casino_p2p.referee.faults import BadSetup, LinkFault
@@ -50,17 +50,17 @@ NO_PARTY = (
 class Joining(Phase):
     """Also where a seat waits whose damaged journal has lost the setup."""
 
-    def __init__(self, process: Process, saved: Saved, parting: Ending = LEFT_EARLY) -> None:
+    def __init__(self, context: PeerContext, saved: Saved, parting: Ending = LEFT_EARLY) -> None:
         """`parting` is how the sitting ends if the user leaves now."""
-        self._process, self._links, self._memory = process, process.links, process.memory
+        self._context, self._links, self._journal = context, context.links, context.journal
         self.saved, self._parting = saved, parting
-        self._party = own_seats(self._memory, process.settings)
-        self._chat = LobbyChat(process, hosts=False)
+        self._party = own_seats(self._journal, context.settings)
+        self._chat = LobbyChat(context, hosts=False)
         #: The host has asked us to wait, and has shown no lobby since.
         self._queued = False
         #: The links that have shown us a lobby, and the last one that the user saw.
-        self._shown: dict[Link, Picture] = {}
-        self._told: Picture | None = None
+        self._shown: dict[Link, LobbyState] = {}
+        self._told: LobbyState | None = None
         self._last_linked = trio.current_time()
         self._told_lost = False
         self._refusal: TableError | None = None
@@ -68,21 +68,21 @@ class Joining(Phase):
         self._maybe_seated = False
 
     def leave(self) -> None:
-        self._process.net.stop_queueing()
+        self._context.net.stop_queueing()
 
     def review(self) -> Step | None:
-        settings, now = self._process.settings, trio.current_time()
+        settings, now = self._context.settings, trio.current_time()
         if self._links.feeds:
             self._last_linked = now
         alone_for = now - self._last_linked
-        expected_back = self._memory.resumed or self._queued or self._parting is not LEFT_EARLY
-        patience = settings.patience if expected_back else settings.lobby_patience
-        if patience is not None and alone_for > patience:
+        expected_back = self._journal.resumed or self._queued or self._parting is not LEFT_EARLY
+        timeout = settings.timeout if expected_back else settings.lobby_timeout
+        if timeout is not None and alone_for > timeout:
             self._maybe_seated = not self._queued
             advice = "If the game had begun, `casino resume` returns to it; if not, join again."
-            return TableError(f"The host is gone: no answer for {patience:g} s. {advice}")
+            return TableError(f"The host is gone: no answer for {timeout:g} s. {advice}")
         if alone_for > 2 and not self._told_lost:
-            self._process.tell(Notice("The host cannot be reached. Trying again."))
+            self._context.emit(Notice("The host cannot be reached. Trying again."))
         self._told_lost = alone_for > 2
         return self._refusal
 
@@ -95,10 +95,10 @@ class Joining(Phase):
         )
 
     def _can_chat(self) -> bool:
-        shown = (picture.seat_of(self._links.key) for picture in self._shown.values())
+        shown = (state.seat_of(self._links.key) for state in self._shown.values())
         return any(seat is not None for seat in shown) and not self._links.outdated()
 
-    def obey(self, command: Command | ProgramPlays) -> Step | None:
+    def on_command(self, command: Command | ProgramPlays) -> Step | None:
         if isinstance(command, Leave):
             adjourned = Ending("unfinished", "The game is adjourned: `casino resume` returns.")
             return adjourned if self._had_a_game else self._parting
@@ -115,19 +115,19 @@ class Joining(Phase):
 
     @property
     def _had_a_game(self) -> bool:
-        return bool(self._memory.history or self._memory.damaged)
+        return bool(self._journal.history or self._journal.damaged)
 
-    def secrets_are_spent(self) -> bool:
+    def can_delete_journal(self) -> bool:
         return not (self._maybe_seated or self._had_a_game)
 
     def advert(self) -> Advert:
         missing = (
-            key for key in self._process.net.book.known() if not self._process.net.linked(key)
+            key for key in self._context.net.book.known() if not self._context.net.linked(key)
         )
         return Advert(self._links.key, missing=frozenset(missing))
 
     def is_seated(self, key: bytes) -> bool:
-        return key in self._process.net.book.known()
+        return key in self._context.net.book.known()
 
     def refusal(self, key: bytes) -> str | None:
         return None if self.is_seated(key) else "not-host"
@@ -147,15 +147,15 @@ class Joining(Phase):
         return None
 
     def turned_away(self, key: bytes, error: LinkError) -> Step | None:
-        if not self.is_seated(key) or self._process.net.starts_queueing(error):
+        if not self.is_seated(key) or self._context.net.starts_queueing(error):
             return None
         if error.cause == "left" and self._parting is not LEFT_EARLY:
             return replace(self._parting, message="The host has closed the table.")
-        if error.cause == "fault" and self._process.net.queueing and not self._queued:
+        if error.cause == "fault" and self._context.net.queueing and not self._queued:
             return TableError(NO_QUEUE)
         return TableError(str(error)) if error.cause in FINAL else None
 
-    async def hear(self, feed: Feed, frame: Frame) -> Step | None:
+    async def on_frame(self, feed: Feed, frame: Frame) -> Step | None:
         # After a reopening, what was sent in the last game can still be on its way.
         if not self.is_seated(feed.link.key):
             return None
@@ -163,15 +163,15 @@ class Joining(Phase):
         try:
             if frame[0] == "lobby":
                 hinted = shown.hinted if shown else frozenset[str]()
-                return self._hear_lobby(feed, replace(Picture.read(frame), hinted=hinted))
+                return self._on_lobby(feed, replace(LobbyState.read(frame), hinted=hinted))
             if frame[0] == "wait" and self._party:
                 return self._wait(feed, text(array(frame, 2)[1], 32))
             if frame[0] == "hinted" and shown:
                 names = array(array(frame, 2)[1], most=MAX_SEATS)
                 hinted = frozenset(text(name, MAX_NAME, 1) for name in names)
-                return self._hear_lobby(feed, replace(shown, hinted=hinted))
+                return self._on_lobby(feed, replace(shown, hinted=hinted))
             if frame[0] == "chat" and shown and self._told:
-                self._chat.hear(self._told, feed, frame)
+                self._chat.on_frame(self._told, feed, frame)
             elif frame[0] == "entry" and (shown or feed.game not in self._links.past_games):
                 if not (entry := entry_in(frame)).opens_a_game:
                     raise LinkFault("sync.fault", "an entry before its setup")
@@ -179,7 +179,7 @@ class Joining(Phase):
                     await trio.sleep(WATCHED_GAME_SECONDS)
                 return self._consider(Match(entry), feed.link)
         except BadSetup as fault:
-            if not self._memory.damaged:
+            if not self._journal.damaged:
                 advice = "Install the same casino as the host, or ask for another table."
                 self._refusal = TableError(f"Not sitting down: the table has {fault}. {advice}")
             raise
@@ -187,33 +187,33 @@ class Joining(Phase):
 
     def _wait(self, feed: Feed, reason: str) -> TableError | None:
         reason = reason if reason in WAITS else "started"
-        if not self._process.settings.queues:
+        if not self._context.settings.queues:
             return TableError(str(Goodbye(reason)))
         if not self._queued:
-            self._process.tell(Notice(QUEUED[reason]))
+            self._context.emit(Notice(QUEUED[reason]))
         self._queued, self._told = True, None
         self._shown.pop(feed.link, None)
         feed.send_first("sit", party_frame(self._party))
         return None
 
-    def _hear_lobby(self, feed: Feed, picture: Picture) -> TableError | None:
+    def _on_lobby(self, feed: Feed, state: LobbyState) -> TableError | None:
         party, first = self._party, feed.link not in self._shown
         if len(party) > 1 and EVENING not in feed.knows:
             return TableError(NO_PARTY)
-        self._shown[feed.link], self._queued = picture, False
+        self._shown[feed.link], self._queued = state, False
         # The user sees the table as it will be before we ask for seats at it.
-        to_come = picture.seat_of(self._links.key) is None
-        fits = len(picture.seats) + len(party) <= MAX_SEATS
-        self._show(picture.with_seats(party) if to_come and fits else picture)
+        to_come = state.seat_of(self._links.key) is None
+        fits = len(state.seats) + len(party) <= MAX_SEATS
+        self._show(state.with_seats(party) if to_come and fits else state)
         if party and first:
             feed.send_first("sit", party_frame(party))
         return None
 
-    def _show(self, picture: Picture) -> None:
-        event = picture.event(self._links.key)
+    def _show(self, state: LobbyState) -> None:
+        event = state.event(self._links.key)
         if self._told is None or event != self._told.event(self._links.key):
-            self._process.tell(event)
-        self._told = picture
+            self._context.emit(event)
+        self._told = state
 
     def _consider(self, match: Match, link: Link) -> Agreed:
         """Raises BadSetup."""
@@ -221,15 +221,15 @@ class Joining(Phase):
         if shown:
             shown.check(setup)
         if self._party:
-            check_seated(setup, self._memory.seeds, self._links.key)
-        if shown or (self._party and not self._memory.damaged):
+            check_seated(setup, self._journal.seeds, self._links.key)
+        if shown or (self._party and not self._journal.damaged):
             if setup.follows:
                 raise BadSetup("lobby.setup", "opening scores from a game that we never played")
-            if match.link_of(0) not in ([link.key] if shown else self._memory.given):
+            if match.link_of(0) not in ([link.key] if shown else self._journal.given):
                 raise BadSetup("lobby.setup", "another host than the one we dialled")
         if self._party and not shown and not self._had_a_game:
             # Others may have sat down while our link was broken, but the terms must stand.
-            actual = Picture.of(setup)
+            actual = LobbyState.of(setup)
             if self._told:
                 replace(self._told, seats=actual.seats).check(setup)
             self._show(actual)

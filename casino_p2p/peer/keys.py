@@ -8,7 +8,7 @@ from casino_p2p.record.setup import Seat
 from casino_p2p.record.signing import SigningKey
 from casino_p2p.referee.keyholder import Keyholder
 from casino_p2p.store.journal import Disk
-from casino_p2p.store.memory import Memory, Seed, Terms
+from casino_p2p.store.journal_state import JournalState, Seed, Terms
 
 Entropy = Callable[[int], bytes]
 #: The name of the one person at this computer, or those of several.
@@ -20,63 +20,63 @@ def new_seed(entropy: Entropy, name: str, bot: str = "") -> Seed:
     return Seed(entropy(32), name, bot)
 
 
-def _open(disk: Disk | None, entropy: Entropy, role: str, code: str) -> Memory:
-    memory = Memory(disk)
-    memory.write(["process", entropy(32), role, code])
-    return memory
+def _open(disk: Disk | None, entropy: Entropy, role: str, code: str) -> JournalState:
+    journal = JournalState(disk)
+    journal.write(["process", entropy(32), role, code])
+    return journal
 
 
-def draw_seed(memory: Memory, entropy: Entropy, name: str, bot: str = "") -> bytes:
+def draw_seed(journal: JournalState, entropy: Entropy, name: str, bot: str = "") -> bytes:
     """Returns the new seat's signing key."""
     seed = new_seed(entropy, name, bot)
-    memory.write(seed.as_item(), sync=True)
+    journal.write(seed.as_item(), sync=True)
     return Keyholder(seed.secret).key.public
 
 
-def keyholders(memory: Memory) -> dict[bytes, Keyholder]:
+def keyholders(journal: JournalState) -> dict[bytes, Keyholder]:
     """For every seed that we have, by signing key."""
-    holders = (Keyholder(seed.secret) for seed in memory.seeds)
+    holders = (Keyholder(seed.secret) for seed in journal.seeds)
     return {holder.key.public: holder for holder in holders}
 
 
-def own_seats(memory: Memory, settings: Settings) -> tuple[Seat, ...]:
+def own_seats(journal: JournalState, settings: Settings) -> tuple[Seat, ...]:
     """The seats of the people at this computer, as a lobby is told of them."""
-    link, auto = SigningKey(memory.link_secret).public, settings.auto is not None
+    link, auto = SigningKey(journal.link_secret).public, settings.auto is not None
     first: dict[str, Seed] = {}
-    for seed in (seed for seed in memory.seeds if not seed.bot):
+    for seed in (seed for seed in journal.seeds if not seed.bot):
         first.setdefault(seed.name, seed)
     return tuple(Seat(s.name, Keyholder(s.secret).key.public, link, auto) for s in first.values())
 
 
-def _seat(memory: Memory, entropy: Entropy, people: People) -> Memory:
+def _seat(journal: JournalState, entropy: Entropy, people: People) -> JournalState:
     names = [people] if isinstance(people, str) else people
     # In one write, so that no crash leaves a journal with only some of them.
-    memory.write(*(new_seed(entropy, name).as_item() for name in names), sync=True)
-    return memory
+    journal.write(*(new_seed(entropy, name).as_item() for name in names), sync=True)
+    return journal
 
 
 def to_host(
     disk: Disk, entropy: Entropy, people: People, terms: Terms, private: bool = False
-) -> Memory:
+) -> JournalState:
     """The memory of a new process for `casino host`."""
-    memory = _open(disk, entropy, "host", new_code(entropy(5)) if private else "")
-    memory.write(terms.as_item())
-    return _seat(memory, entropy, people)
+    journal = _open(disk, entropy, "host", new_code(entropy(5)) if private else "")
+    journal.write(terms.as_item())
+    return _seat(journal, entropy, people)
 
 
-def to_play(disk: Disk, entropy: Entropy, people: People, terms: Terms) -> Memory:
+def to_play(disk: Disk, entropy: Entropy, people: People, terms: Terms) -> JournalState:
     """For `casino play`, which has no network."""
-    memory = _open(disk, entropy, "play", "")
-    memory.write(terms.as_item())
-    return _seat(memory, entropy, people)
+    journal = _open(disk, entropy, "play", "")
+    journal.write(terms.as_item())
+    return _seat(journal, entropy, people)
 
 
-def to_join(disk: Disk, entropy: Entropy, people: People, code: str = "") -> Memory:
+def to_join(disk: Disk, entropy: Entropy, people: People, code: str = "") -> JournalState:
     """For `casino join`."""
-    memory = _open(disk, entropy, "join", code)
-    return _seat(memory, entropy, people)
+    journal = _open(disk, entropy, "join", code)
+    return _seat(journal, entropy, people)
 
 
-def to_watch(entropy: Entropy, code: str = "") -> Memory:
+def to_watch(entropy: Entropy, code: str = "") -> JournalState:
     """For `casino watch`, which keeps no journal."""
     return _open(None, entropy, "watch", code)

@@ -45,7 +45,7 @@ def party_frame(seats: Sequence[Seat]) -> Frame:
 
 
 @dataclass(frozen=True)
-class Picture:
+class LobbyState:
     """What a `lobby` frame shows. Only in the host's own do the seats have signing keys."""
 
     rules: Rules
@@ -57,7 +57,7 @@ class Picture:
     hinted: frozenset[str] = frozenset()
 
     @classmethod
-    def read(cls, frame: Frame) -> "Picture":
+    def read(cls, frame: Frame) -> "LobbyState":
         """Raises Malformed or BadSetup."""
         _, options, wanted, watchers, hints, listed = array(frame, 6)
         rows = (array(row, 3) for row in array(listed, most=MAX_SEATS))
@@ -68,7 +68,7 @@ class Picture:
         return cls(rules, uint(wanted, MAX_SEATS + 1) or None, flag(watchers), flag(hints), seats)
 
     @classmethod
-    def of(cls, setup: Setup) -> "Picture":
+    def of(cls, setup: Setup) -> "LobbyState":
         """The lobby that would have led to this setup. Raises BadSetup."""
         seats = tuple(replace(seat, key=b"") for seat in setup.seats)
         return cls(rules_of(setup.options), len(seats), setup.watchers, setup.hints, seats)
@@ -88,14 +88,14 @@ class Picture:
         """`hinted`, by number."""
         return tuple(number for number, seat in enumerate(self.seats) if seat.name in self.hinted)
 
-    def with_seats(self, seats: Iterable[Seat]) -> "Picture":
+    def with_seats(self, seats: Iterable[Seat]) -> "LobbyState":
         """With more seats, each under a name of its own."""
         seated = list(self.seats)
         for seat in seats:
             seated.append(replace(seat, name=unique_name(seat.name, [s.name for s in seated])))
         return replace(self, seats=tuple(seated))
 
-    def without(self, gone: Collection[Seat]) -> "Picture":
+    def without(self, gone: Collection[Seat]) -> "LobbyState":
         """Without these seats, or their hints."""
         seats = tuple(seat for seat in self.seats if seat not in gone)
         return replace(self, seats=seats, hinted=self.hinted & {seat.name for seat in seats})
@@ -115,6 +115,6 @@ class Picture:
         """That this is the game that was shown. Raises BadSetup."""
         if (
             setup.follows
-            or replace(Picture.of(setup), wanted=self.wanted, hinted=self.hinted) != self
+            or replace(LobbyState.of(setup), wanted=self.wanted, hinted=self.hinted) != self
         ):
             raise BadSetup("lobby.setup", "other rules or seats than its lobby showed")

@@ -31,7 +31,7 @@ def standing(game: LiveGame) -> dict[int, Offer]:
             and (match.stopped or not came_back)
             and offer.key not in notes.withdrawn.get(seat, ())
             # What a damaged journal has lost may be the end of a deal.
-            and not game.stranded
+            and not game.orphan_entries
         )
 
     return {seat: offer for seat, offer in sorted(notes.offers.items()) if stands(seat, offer)}
@@ -71,7 +71,7 @@ def carry_on_plan(game: LiveGame, bots: bool) -> Plan:
         raise CannotDo(reason)
     if owed is None:
         raise CannotDo("The game is over, so there is nothing to carry on.")
-    if game.stranded:
+    if game.orphan_entries:
         raise CannotDo("A part of this game is missing from your journal, so its score is unsure.")
     absent = {each.seat for each in endings.absent(game)}
     for seat, offer in standing(game).items():
@@ -130,7 +130,7 @@ def withdrawn_from(old: LiveGame, new: Match) -> list[int]:
 
 def is_called_off(game: LiveGame) -> bool:
     """Whether a stayer has withdrawn from this provisional game. An ending is never taken back."""
-    if game.before is None or game.match.stopped or game.stranded:
+    if game.before is None or game.match.stopped or game.orphan_entries:
         return False
     return bool(withdrawn_from(game.before, game.match))
 

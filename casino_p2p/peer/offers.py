@@ -1,65 +1,65 @@
 """Our own offers of a next game: making them, withdrawing them, and signing the agreed setup."""
 
 from casino_p2p.peer import next_game
+from casino_p2p.peer.context import PeerContext
 from casino_p2p.peer.game import LiveGame
 from casino_p2p.peer.keys import draw_seed, keyholders
 from casino_p2p.peer.match import Match
 from casino_p2p.peer.notes import MAX_WITHDRAWN, Offer
 from casino_p2p.peer.phase import CannotDo
-from casino_p2p.peer.process import Process
 from casino_p2p.peer.sync import Sync
 from casino_p2p.record.setup import Plan
 from casino_p2p.record.signing import Tag
 
 
-def offer(process: Process, game: LiveGame, plan: Plan) -> None:
+def offer(context: PeerContext, game: LiveGame, plan: Plan) -> None:
     """For each of our seats, with a fresh key unless it offers this already. Raises CannotDo."""
-    memory, seeds = process.memory, [seat.seed for seat in game.seats.values()]
-    if not set(seeds) <= set(memory.seeds):
+    journal, seeds = context.journal, [seat.seed for seat in game.seats.values()]
+    if not set(seeds) <= set(journal.seeds):
         # The finished game was forgotten, but we need it to keep our offer after a crash.
         done = (note.as_item() for note in game.notes.of_kind("done"))
-        memory.start_over(seeds, *game.match.items(), *done)
-    withdraw(process, game, keep=plan)
+        journal.start_over(seeds, *game.match.items(), *done)
+    withdraw(context, game, keep=plan)
     standing = next_game.standing(game)
     for number, seat in game.seats.items():
         if number in standing:
             key = standing[number].key
         else:
-            key = draw_seed(memory, process.world.entropy, seat.seed.name, seat.seed.bot)
+            key = draw_seed(journal, context.world.entropy, seat.seed.name, seat.seed.bot)
         consent = seat.holder.key.sign(Tag.FOLLOW, plan.consent(key))
         payload = Offer(len(game.match.entries), plan, key, consent).payload()
-        if not Sync(process, game).post(number, "offer", payload):
+        if not Sync(context, game).post(number, "offer", payload):
             raise CannotDo("That is too many offers at once. Wait a moment.")
 
 
-def withdraw(process: Process, game: LiveGame, keep: Plan | None) -> None:
+def withdraw(context: PeerContext, game: LiveGame, keep: Plan | None) -> None:
     """Kill each offer of ours for good, unless it stands and has this plan."""
     for seat in game.seats.keys() & game.notes.offers.keys():
         ours, before = game.notes.offers[seat], game.notes.withdrawn.get(seat, ())
         if ours.key in before:
             continue
-        usable = seat in next_game.standing(game) and ours.key in keyholders(process.memory)
+        usable = seat in next_game.standing(game) and ours.key in keyholders(context.journal)
         if ours.plan != keep or not usable:
-            Sync(process, game).post(seat, "withdraw", [[*before, ours.key][-MAX_WITHDRAWN:]])
+            Sync(context, game).post(seat, "withdraw", [[*before, ours.key][-MAX_WITHDRAWN:]])
 
 
-def withdraw_lapsed(process: Process, game: LiveGame) -> None:
+def withdraw_lapsed(context: PeerContext, game: LiveGame) -> None:
     """At once, since a later turn of the game could make such an offer seem to stand again."""
     ours = game.notes.offers.get(min(game.seats, default=-1))
-    withdraw(process, game, keep=ours.plan if ours else None)
+    withdraw(context, game, keep=ours.plan if ours else None)
 
 
-def agreed_game(process: Process, game: LiveGame) -> Match | None:
+def agreed_game(context: PeerContext, game: LiveGame) -> Match | None:
     """The next game, if everyone has agreed and it falls to us to set it up."""
-    offers, memory, entropy = next_game.agreed(game), process.memory, process.world.entropy
+    offers, journal, entropy = next_game.agreed(game), context.journal, context.world.entropy
     gone = {key for key, other in game.others.items() if other.gone}
     if not offers or min(offers) not in game.seats or gone & {*map(game.match.link_of, offers)}:
         return None
 
     def stand_in(name: str) -> bytes:
-        return draw_seed(memory, entropy, name, next_game.STAND_IN_LEVEL)
+        return draw_seed(journal, entropy, name, next_game.STAND_IN_LEVEL)
 
-    holders = keyholders(memory)
+    holders = keyholders(journal)
     # Whoever offered a key of ours would have us play that seat too.
     if {seat for seat, each in offers.items() if each.key in holders} != game.seats.keys():
         return None

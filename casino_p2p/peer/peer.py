@@ -5,7 +5,7 @@ A peer is always in one phase, which gets its frames and commands and answers wi
     Hosting, Joining   Agreed: the first game          ->  Playing
     Playing            Halted: the game has stopped    ->  Stopped
     Playing, Stopped   Agreed: a next game             ->  Playing
-    Playing            CalledOff: the game before      ->  Playing
+    Playing            RolledBack: the game before     ->  Playing
     Playing, Stopped   Reopened: back to the lobby     ->  Hosting, Joining
 
 An `Ending` or a `TableError` ends any phase. No phase names another: only `_after` does.
@@ -18,16 +18,17 @@ import trio
 
 from casino_p2p.events import (
     Command,
+    Emit,
     Ending,
     Leave,
     Refused,
     Status,
     TableError,
-    Tell,
 )
 from casino_p2p.net.errors import LinkError
 from casino_p2p.peer import endings, recovery, reopening
 from casino_p2p.peer.connections import Connections
+from casino_p2p.peer.context import PeerContext
 from casino_p2p.peer.exception_groups import leaves
 from casino_p2p.peer.game import LiveGame
 from casino_p2p.peer.host_lobby import HostLobby
@@ -36,66 +37,65 @@ from casino_p2p.peer.in_game import InGame
 from casino_p2p.peer.joining import Joining
 from casino_p2p.peer.keys import own_seats
 from casino_p2p.peer.links import Links
-from casino_p2p.peer.phase import Agreed, CalledOff, CannotDo, Halted, Phase, Reopened, Step
+from casino_p2p.peer.phase import Agreed, CannotDo, Halted, Phase, Reopened, RolledBack, Step
 from casino_p2p.peer.playing import Playing
-from casino_p2p.peer.process import Process
 from casino_p2p.peer.seats import ProgramPlays, Programs
 from casino_p2p.peer.stopped import Stopped
 from casino_p2p.peer.world import Settings, World
 from casino_p2p.referee.deal import prepare
 from casino_p2p.store.folders import StoreError
-from casino_p2p.store.memory import Memory
+from casino_p2p.store.journal_state import JournalState
 
 STOPPED_CHECKING = "The saved game is as it was. `casino resume` returns to it."
 
 
-def _first(process: Process, saved: recovery.Saved, game: LiveGame | None) -> Phase:
+def _first(context: PeerContext, saved: recovery.Saved, game: LiveGame | None) -> Phase:
     """Where a new or a resumed process begins. Raises TableError."""
-    memory, knows_others = process.memory, bool(process.net.book.known())
+    journal, knows_others = context.journal, bool(context.net.book.known())
     if game:
-        return Playing(process, game)
-    if memory.terms and not (saved.entries or knows_others):
-        return Hosting(process, HostLobby(memory.terms, own_seats(memory, process.settings)))
-    if process.settings.table or knows_others:
-        return Joining(process, saved)
-    if memory.history:
+        return Playing(context, game)
+    if journal.terms and not (saved.entries or knows_others):
+        return Hosting(context, HostLobby(journal.terms, own_seats(journal, context.settings)))
+    if context.settings.table or knows_others:
+        return Joining(context, saved)
+    if journal.history:
         raise TableError("This saved game is damaged and its table is lost. Start a new one.")
-    memory.forget()
+    journal.forget()
     raise TableError("That seat never reached its table. Use `casino join` again.")
 
 
-def _after(process: Process, phase: Phase, step: Step) -> Phase:
+def _after(context: PeerContext, phase: Phase, step: Step) -> Phase:
     """Every transition."""
     match phase, step:
         case Hosting(), Agreed(match, hinted):
-            return Playing(process, LiveGame(process, match).begin(hinted=hinted))
+            return Playing(context, LiveGame(context, match).begin(hinted=hinted))
         case Joining(saved=saved), Agreed(match, hinted):
-            return Playing(process, saved.game(process, match).begin(hinted=hinted))
+            return Playing(context, saved.game(context, match).begin(hinted=hinted))
         case Playing(game=game), Halted(leaving):
-            return Stopped(process, game, leaving)
+            return Stopped(context, game, leaving)
         case InGame(game=game), Agreed(match):
-            return Playing(process, LiveGame(process, match, game).begin(game))
-        case Playing(game=game), CalledOff():
-            return Playing(process, game.go_back())
+            return Playing(context, LiveGame(context, match, game).begin(game))
+        case Playing(game=game), RolledBack():
+            return Playing(context, game.go_back())
         case InGame(game=game), Reopened(without) if 0 in game.seats:
-            lobby = reopening.as_host(process, game, without)
-            return Hosting(process, lobby, endings.from_lobby(game))
+            lobby = reopening.as_host(context, game, without)
+            return Hosting(context, lobby, endings.from_lobby(game))
         case InGame(game=game), Reopened():
-            reopening.as_guest(process, game)
-            return Joining(process, recovery.Saved([], [], set()), endings.from_lobby(game))
+            reopening.as_guest(context, game)
+            return Joining(context, recovery.Saved([], [], set()), endings.from_lobby(game))
     raise AssertionError(f"{type(phase).__name__} has no step {step}")
 
 
 class Peer:
-    """An `events.Table`. `memory` is new from `keys`, or a journal that is being resumed."""
+    """An `events.Table`. `journal` is new from `keys`, or a journal that is being resumed."""
 
-    def __init__(self, world: World, settings: Settings, memory: Memory) -> None:
-        self._world, self._settings, self._memory = world, settings, memory
+    def __init__(self, world: World, settings: Settings, journal: JournalState) -> None:
+        self._world, self._settings, self._journal = world, settings, journal
         self._ask, self._commands = trio.open_memory_channel[Command | ProgramPlays](math.inf)
         self._phase: Phase
         self._status: Status | None = None
         self._outcome: Ending | TableError | None = None
-        #: Nothing is reviewed, and so nothing told, before the face knows where we listen.
+        #: Nothing is reviewed, and so nothing told, before the interface knows where we listen.
         self._arrived = False
         self._life = trio.CancelScope()
         #: Round the replay of a saved game, which no phase is there yet to cut short.
@@ -107,12 +107,12 @@ class Peer:
         if command == Leave():
             self._checking.cancel()
 
-    async def run(self, tell: Tell) -> Ending:
+    async def run(self, emit: Emit) -> Ending:
         """Play until we leave. Raises TableError."""
         try:
             with ExitStack() as cleanup:
                 async with trio.open_nursery() as nursery:
-                    await self._run(tell, nursery, cleanup)
+                    await self._run(emit, nursery, cleanup)
                     nursery.cancel_scope.cancel()
         except BaseExceptionGroup as group:
             errors = list(leaves(group))
@@ -127,24 +127,24 @@ class Peer:
         assert self._outcome is not None
         raise self._outcome
 
-    async def _run(self, tell: Tell, nursery: trio.Nursery, cleanup: ExitStack) -> None:
-        world, settings, memory = self._world, self._settings, self._memory
-        net = Connections(world, settings, memory, nursery, tell, lambda: self._phase)
-        links = Links(net, memory, lambda: self._phase, self._take)
+    async def _run(self, emit: Emit, nursery: trio.Nursery, cleanup: ExitStack) -> None:
+        world, settings, journal = self._world, self._settings, self._journal
+        net = Connections(world, settings, journal, nursery, emit, lambda: self._phase)
+        links = Links(net, journal, lambda: self._phase, self._take)
         programs = Programs(world, nursery, self._ask.send_nowait)
-        self._process = Process(
-            world, settings, memory, net, links, tell, programs, nursery, self._take
+        self._context = PeerContext(
+            world, settings, journal, net, links, emit, programs, nursery, self._reevaluate
         )
-        saved = recovery.gather(memory, world.recall())
-        links.porch.last = saved.last_game
+        saved = recovery.gather(journal, world.recall())
+        links.waiting.last = saved.last_game
         with self._checking:
-            game = await saved.replay(self._process)
+            game = await saved.replay(self._context)
         if self._checking.cancelled_caught:
             self._outcome = Ending("unfinished", STOPPED_CHECKING)
             return
-        self._phase = _first(self._process, saved, game)
+        self._phase = _first(self._context, saved, game)
         if game is None:  # dialling may take long, and the user can leave meanwhile
-            nursery.start_soon(self._obey)
+            nursery.start_soon(self._run_commands)
         with self._life:
             try:
                 await net.open(links, cleanup)
@@ -155,27 +155,30 @@ class Peer:
             await trio.lowlevel.checkpoint_if_cancelled()
             self._arrived = True
             if game:
-                game.retell()
-                nursery.start_soon(self._obey)
+                game.replay_events()
+                nursery.start_soon(self._run_commands)
             else:
                 nursery.start_soon(world.compute, prepare)
             self._phase.enter()
             while True:
-                self._take(None)
+                self._reevaluate()
                 await trio.sleep(1)
         self._phase.say_goodbye()
         await net.close()
         await programs.close()
-        if (self._arrived or not memory.resumed) and self._phase.secrets_are_spent():
-            memory.forget()
+        if (self._arrived or not journal.resumed) and self._phase.can_delete_journal():
+            journal.forget()
 
-    async def _obey(self) -> None:
+    async def _run_commands(self) -> None:
         async for command in self._commands:
             try:
-                self._take(None if self._outcome else self._phase.obey(command))
+                self._take(None if self._outcome else self._phase.on_command(command))
             except CannotDo as refusal:
-                self._process.tell(Refused(str(refusal)))
+                self._context.emit(Refused(str(refusal)))
                 self._phase.remind()
+
+    def _reevaluate(self) -> None:
+        self._take(None)
 
     def _take(self, step: Step | None) -> None:
         """Take this step and all that follow from it: after every change, and each second."""
@@ -186,16 +189,16 @@ class Peer:
             if isinstance(step, Ending | TableError):
                 self._outcome = step
                 return self._life.cancel()
-            self._phase, self._status = _after(self._process, self._phase, step), None
+            self._phase, self._status = _after(self._context, self._phase, step), None
             self._phase.enter()
             if isinstance(step, Halted) and not self._settings.stays:
-                self._tell_status()  # for the last time: scripts expect the ending to come last
+                self._emit_status()  # for the last time: scripts expect the ending to come last
             step = None
         if self._arrived and (self._settings.stays or not isinstance(self._phase, Stopped)):
-            self._tell_status()
-        self._process.links.wake()
+            self._emit_status()
+        self._context.links.wake()
 
-    def _tell_status(self) -> None:
+    def _emit_status(self) -> None:
         if (status := self._phase.status()) != self._status:
             self._status = status
-            self._process.tell(status)
+            self._context.emit(status)

@@ -34,7 +34,7 @@ class Halted:
     leaving: bool = False
 
 
-class CalledOff:
+class RolledBack:
     """A seat will not commit to the provisional game."""
 
 
@@ -46,11 +46,11 @@ class Reopened:
     without: tuple[int, ...] = ()
 
 
-Step = Agreed | Halted | CalledOff | Reopened | Ending | TableError
+Step = Agreed | Halted | RolledBack | Reopened | Ending | TableError
 
 
 class Phase:
-    """One state of a peer. Only `hear` may wait."""
+    """One state of a peer. Only `on_frame` may wait."""
 
     #: The game that our `have` speaks of.
     match: Match | None = None
@@ -67,10 +67,10 @@ class Phase:
 
     @abstractmethod
     def status(self) -> Status:
-        """How things stand, for the face."""
+        """How things stand, for the interface."""
 
     @abstractmethod
-    def obey(self, command: Command | ProgramPlays) -> Step | None:
+    def on_command(self, command: Command | ProgramPlays) -> Step | None:
         """Raises CannotDo."""
 
     def remind(self) -> None:
@@ -83,7 +83,7 @@ class Phase:
         """The links are about to close."""
 
     @abstractmethod
-    def secrets_are_spent(self) -> bool:
+    def can_delete_journal(self) -> bool:
         """Whether the journal can go, now that we have left."""
 
     @abstractmethod
@@ -122,5 +122,5 @@ class Phase:
         return None
 
     @abstractmethod
-    async def hear(self, feed: Feed, frame: Frame) -> Step | None:
+    async def on_frame(self, feed: Feed, frame: Frame) -> Step | None:
         """Raises Malformed, LinkFault or BadSetup, to end the link."""

@@ -9,7 +9,7 @@ FRESH_SECONDS = 16
 
 
 @dataclass
-class Other:
+class RemotePeer:
     """One other process. A new game takes it to be there, and a resumed one does not."""
 
     up: bool

@@ -12,14 +12,14 @@ from itertools import islice
 
 import trio
 
-from casino_p2p.events import Checking, TableError, Tell
+from casino_p2p.events import Checking, Emit, TableError
+from casino_p2p.peer.context import PeerContext
 from casino_p2p.peer.game import LiveGame
 from casino_p2p.peer.keys import keyholders
 from casino_p2p.peer.last_game import LastGame, Signed
 from casino_p2p.peer.match import Match
 from casino_p2p.peer.next_game import is_called_off
 from casino_p2p.peer.notes import read_message
-from casino_p2p.peer.process import Process
 from casino_p2p.peer.seats import LocalSeat
 from casino_p2p.record.encoding import Malformed, Value, array, blob
 from casino_p2p.record.entry import Entry
@@ -27,7 +27,7 @@ from casino_p2p.record.note import Note
 from casino_p2p.record.signing import BadSignature, Tag, verify
 from casino_p2p.referee.faults import BadSetup
 from casino_p2p.referee.referee import Referee
-from casino_p2p.store.memory import KEYS_LOST, Memory
+from casino_p2p.store.journal_state import KEYS_LOST, JournalState
 from casino_p2p.store.record_file import Item
 
 #: How many entries `remake` may try. Each takes a few milliseconds.
@@ -38,8 +38,8 @@ PROGRESS_SECONDS = 0.25
 
 
 class _Progress:
-    def __init__(self, tell: Tell, total: int) -> None:
-        self._tell, self._total = tell, total
+    def __init__(self, emit: Emit, total: int) -> None:
+        self._emit, self._total = emit, total
         self._done = 0
         self._due = trio.current_time() + PROGRESS_AFTER_SECONDS
 
@@ -47,7 +47,7 @@ class _Progress:
         self._done = min(self._done + 1, self._total)
         if trio.current_time() >= self._due:
             self._due = trio.current_time() + PROGRESS_SECONDS
-            self._tell(Checking(self._done, self._total))
+            self._emit(Checking(self._done, self._total))
 
 
 @dataclass(frozen=True)
@@ -61,11 +61,11 @@ class Saved:
     #: If we host, and have reopened the lobby.
     last_game: LastGame | None = None
 
-    async def replay(self, process: Process) -> LiveGame | None:
+    async def replay(self, context: PeerContext) -> LiveGame | None:
         """The game that we were in, if its setup is there. Raises TableError."""
-        game, progress = None, _Progress(process.tell, len(self.entries))
+        game, progress = None, _Progress(context.emit, len(self.entries))
         for match in self._matches():
-            later = self.game(process, match, game)
+            later = self.game(context, match, game)
             await later.take_back(progress.step)
             later.resign(later.notes.of_kind("resign"))
             if game and later.before and match.committed:
@@ -75,10 +75,10 @@ class Saved:
             if game:
                 game.frozen = True
             game = later
-        if game and tuple(game.seats) != game.match.seats_of(process.links.key):
+        if game and tuple(game.seats) != game.match.seats_of(context.links.key):
             raise TableError(KEYS_LOST)
-        if game and (self.unjournalled or process.memory.last_setup != game.match.entries[0]):
-            process.memory.write(game.match.entries[0].as_item(), sync=True)
+        if game and (self.unjournalled or context.journal.last_setup != game.match.entries[0]):
+            context.journal.write(game.match.entries[0].as_item(), sync=True)
         return game
 
     def _matches(self) -> list[Match]:
@@ -100,25 +100,27 @@ class Saved:
                 games[entry.hash] = games[entry.previous]
         return games
 
-    def game(self, process: Process, match: Match, previous: LiveGame | None = None) -> LiveGame:
+    def game(
+        self, context: PeerContext, match: Match, previous: LiveGame | None = None
+    ) -> LiveGame:
         """That game, with our notes of it, and with our entries of it waiting to be taken back."""
-        game, memory = LiveGame(process, match, previous), process.memory
+        game, journal = LiveGame(context, match, previous), context.journal
         ours = [seat.holder.key.public for seat in game.seats.values()]
         for entry in (entry for entry in self.entries if not entry.opens_a_game):
             # Beyond a gap only the signature tells, and ours counts whichever seat it was for.
             keys = {*ours, *(seat.key for seat in match.game.setup.seats[entry.seat :][:1])}
             home = self._games.get(entry.previous)
             if home == match.game.id or (home is None and _is_signed(entry, keys)):
-                game.stranded.append(entry)
+                game.orphan_entries.append(entry)
         notes = sorted((n for n in self.notes if n.game == match.game.id), key=lambda n: n.number)
         for note in notes:
             if message := read_message(note):
                 game.notes.keep(note, message, match.game)
         if previous is None:
             game.offers_before = [n for n in self.notes if n.kind == "offer" and n not in notes]
-        if any(e.seat in game.seats and e.hash in self.unjournalled for e in game.stranded):
-            memory.write(["damaged", 1])
-        game.caught_up = not (memory.damaged or match.game.id in self._games)
+        if any(e.seat in game.seats and e.hash in self.unjournalled for e in game.orphan_entries):
+            journal.write(["damaged", 1])
+        game.caught_up = not (journal.damaged or match.game.id in self._games)
         for other in game.others.values() if not game.caught_up else ():
             other.up, other.heard, other.through = False, None, None
         return game
@@ -146,11 +148,11 @@ def signed_items(items: Iterable[Value]) -> list[Signed]:
     return [(Note if kind == "note" else Entry).read(blob(b), blob(s)) for kind, b, s in rows]
 
 
-def gather(memory: Memory, records: Iterable[Sequence[Item]]) -> Saved:
+def gather(journal: JournalState, records: Iterable[Sequence[Item]]) -> Saved:
     """Pool the journal with the records in which its seeds have seats, and fill it from them."""
-    journalled = dict.fromkeys(item for kind, item in memory.history if kind != "fault")
-    faults = dict.fromkeys(item for kind, item in memory.history if kind == "fault")
-    keys = keyholders(memory)
+    journalled = dict.fromkeys(item for kind, item in journal.history if kind != "fault")
+    faults = dict.fromkeys(item for kind, item in journal.history if kind == "fault")
+    keys = keyholders(journal)
     found: dict[Entry | Note, None] = {}
     notes, last_game = [item for item in journalled if isinstance(item, Note)], None
     for record in records:
@@ -161,7 +163,7 @@ def gather(memory: Memory, records: Iterable[Sequence[Item]]) -> Saved:
             if any(key in setup.body for setup in setups[-1:] for key in keys):
                 found |= dict.fromkeys(i for i in items if i not in journalled and i not in faults)
     if found:
-        memory.write(*(item.as_item() for item in found), sync=True)
+        journal.write(*(item.as_item() for item in found), sync=True)
     pool = [*journalled, *found, *faults]
     return Saved(
         [item for item in pool if isinstance(item, Entry)],

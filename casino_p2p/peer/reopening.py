@@ -4,36 +4,36 @@ from dataclasses import replace
 
 from casino_p2p.events import Notice
 from casino_p2p.peer import endings, next_game
+from casino_p2p.peer.context import PeerContext
 from casino_p2p.peer.game import LiveGame
 from casino_p2p.peer.host_lobby import HostLobby
 from casino_p2p.peer.keys import new_seed, own_seats
 from casino_p2p.peer.last_game import LastGame
-from casino_p2p.peer.lobby import Picture
+from casino_p2p.peer.lobby import LobbyState
 from casino_p2p.peer.phase import CannotDo
-from casino_p2p.peer.process import Process
 from casino_p2p.peer.recovery import signed_items
 from casino_p2p.peer.sync import Sync
 from casino_p2p.referee.game import options_of
-from casino_p2p.store.memory import Seed, Terms
+from casino_p2p.store.journal_state import Seed, Terms
 
 Without = tuple[int, ...]
 MUST_JOIN_AGAIN = "{} will have to join again: that casino is too old to come back by itself."
 
 
-def outdated(process: Process, game: LiveGame) -> Without:
+def outdated(context: PeerContext, game: LiveGame) -> Without:
     """The seats whose program has shown, on a link of ours, that it cannot go back to a lobby."""
-    keys = process.links.outdated()
+    keys = context.links.outdated()
     return tuple(seat for seat in range(game.match.game.seats) if game.match.link_of(seat) in keys)
 
 
-def _check_host(process: Process, game: LiveGame) -> None:
-    if not process.links.is_host(game.match.link_of(0)):
+def _check_host(context: PeerContext, game: LiveGame) -> None:
+    if not context.links.is_host(game.match.link_of(0)):
         raise CannotDo("The host has left, so there is no lobby. One of you can host a new table.")
 
 
-def after_game(process: Process, game: LiveGame) -> Without:
+def after_game(context: PeerContext, game: LiveGame) -> Without:
     """Whom the host leaves out when it reopens after a game: a cheater. Raises CannotDo."""
-    _check_host(process, game)
+    _check_host(context, game)
     if 0 not in game.seats:
         raise CannotDo("Only the host can reopen the lobby.")
     match = game.match
@@ -48,11 +48,11 @@ def calls(game: LiveGame) -> dict[int, Without]:
     return dict(sorted(wishes.items())) if wishes and match.can_be_called_off else {}
 
 
-def call_off_plan(process: Process, game: LiveGame, named: Without = ()) -> Without:
+def call_off_plan(context: PeerContext, game: LiveGame, named: Without = ()) -> Without:
     """Without the absent, and these or else those that another seat names. Raises CannotDo."""
     match, seats = game.match, range(game.match.game.seats)
-    _check_host(process, game)
-    if not match.can_be_called_off or game.stranded:
+    _check_host(context, game)
+    if not match.can_be_called_off or game.orphan_entries:
         raise CannotDo("The game is under way. The lobby can reopen once it is over.")
     if not set(named) <= set(seats):
         raise CannotDo(f"The seats are 0 to {seats[-1]}.")
@@ -66,7 +66,7 @@ def call_off_plan(process: Process, game: LiveGame, named: Without = ()) -> With
         raise CannotDo("The seats at your own computer cannot be left out.")
     if 0 in without:
         raise CannotDo("There is no lobby without the host.")
-    if old := [seat for seat in outdated(process, game) if seat not in without]:
+    if old := [seat for seat in outdated(context, game) if seat not in without]:
         raise CannotDo(f"The casino of {match.names(old)} is too old to agree to call a game off.")
     return without
 
@@ -81,12 +81,12 @@ def called_off(game: LiveGame) -> Without | None:
     return without if staying <= agreed else None
 
 
-def may_follow(process: Process, game: LiveGame) -> bool:
+def may_follow(context: PeerContext, game: LiveGame) -> bool:
     """Whether the host has gone back to its lobby, in a way that we can join."""
     match, without = game.match, game.notes.reopened
     if without is None or not game.seats:
         return without is not None
-    if game.seats.keys() & without or not process.links.is_host(match.link_of(0)):
+    if game.seats.keys() & without or not context.links.is_host(match.link_of(0)):
         return False
     if match.stopped:
         return match.out.isdisjoint(match.seats_of(match.link_of(0)))
@@ -108,43 +108,43 @@ def wants_to_carry_on(game: LiveGame) -> bool:
     return any(standing[seat].plan.without for seat in game.seats if seat in standing)
 
 
-def _put_away(process: Process, game: LiveGame) -> list[Seed]:
+def _put_away(context: PeerContext, game: LiveGame) -> list[Seed]:
     """Save the game for the last time, and draw new seeds for our people."""
     game.frozen = True
     game.fate = None if game.match.stopped else "called off"
     game.save()
-    return [new_seed(process.world.entropy, game.seats[seat].seed.name) for seat in game.people]
+    return [new_seed(context.world.entropy, game.seats[seat].seed.name) for seat in game.people]
 
 
-def as_host(process: Process, game: LiveGame, without: Without) -> HostLobby:
+def as_host(context: PeerContext, game: LiveGame, without: Without) -> HostLobby:
     """Tell the others, and return the lobby with their seats kept."""
-    match, setup, links = game.match, game.match.game.setup, process.links
-    if old := [seat for seat in outdated(process, game) if seat not in without]:
-        process.tell(Notice(MUST_JOIN_AGAIN.format(match.names(old))))
-    Sync(process, game).post(0, "reopen", [without])
-    seeds, notes = _put_away(process, game), game.notes.of_kind("resign", "done", "reopen")
+    match, setup, links = game.match, game.match.game.setup, context.links
+    if old := [seat for seat in outdated(context, game) if seat not in without]:
+        context.emit(Notice(MUST_JOIN_AGAIN.format(match.names(old))))
+    Sync(context, game).post(0, "reopen", [without])
+    seeds, notes = _put_away(context, game), game.notes.of_kind("resign", "done", "reopen")
     heirs = setup.follows.heirs if setup.follows else ()
     stand_ins = [number for number, heir in enumerate(heirs) if not heir.signature]
     bots = [n for n, seat in game.seats.items() if seat.seed.bot and n not in stand_ins]
     levels = tuple(game.seats[number].seed.bot for number in bots)
     terms = Terms(options_of(match.game.rules), None, setup.watchers, setup.hints, levels)
-    process.net.book.start_over(None)
+    context.net.book.start_over(None)
     # No link has sent the note yet, so nobody hears of a lobby that a crash could take back.
-    process.memory.start_over(seeds, terms.as_item(), *(note.as_item() for note in notes))
+    context.journal.start_over(seeds, terms.as_item(), *(note.as_item() for note in notes))
     returning = links.reopen(LastGame.of(signed_items(match.items()), notes))
-    lobby = HostLobby(terms, own_seats(process.memory, process.settings))
-    last = replace(Picture.of(setup), hinted=game.hinted_names)
+    lobby = HostLobby(terms, own_seats(context.journal, context.settings))
+    last = replace(LobbyState.of(setup), hinted=game.hinted_names)
     lobby.keep_seats(last, [*game.people, *bots], returning)
     return lobby
 
 
-def as_guest(process: Process, game: LiveGame) -> None:
+def as_guest(context: PeerContext, game: LiveGame) -> None:
     """Forget the game's secrets, and keep only the links to the host."""
-    host, links = game.match.link_of(0), process.links
-    seeds = _put_away(process, game)
+    host, links = game.match.link_of(0), context.links
+    seeds = _put_away(context, game)
     links.past_games.add(game.match.game.id)
-    process.net.book.start_over(host)
-    process.memory.start_over(seeds)
+    context.net.book.start_over(host)
+    context.journal.start_over(seeds)
     for feed in links.feeds:
         if links.is_host(feed.link.key):
             feed.follow(None)

@@ -1,4 +1,4 @@
-"""The seats played in this process, and who is told what for each: the face, or a program."""
+"""The seats played in this process, and who is told what for each: the interface, or a program."""
 
 import math
 from collections.abc import Callable, Iterable
@@ -9,6 +9,7 @@ import trio
 from casino_p2p.events import (
     Command,
     Drew,
+    Emit,
     Event,
     Moved,
     Play,
@@ -16,7 +17,6 @@ from casino_p2p.events import (
     Seated,
     Started,
     TableError,
-    Tell,
 )
 from casino_p2p.peer.world import World
 from casino_p2p.record.setup import Setup
@@ -24,7 +24,7 @@ from casino_p2p.referee.faults import BadSetup
 from casino_p2p.referee.keyholder import Keyholder
 from casino_p2p.referee.referee import Referee
 from casino_p2p.rules import Move
-from casino_p2p.store.memory import Seed
+from casino_p2p.store.journal_state import Seed
 
 EXEC = "exec:"
 
@@ -41,7 +41,7 @@ class LocalSeat:
 
     @property
     def is_users(self) -> bool:
-        """Whether it is a person's, and so the face's, even if `--auto` plays it."""
+        """Whether it is a person's, and so the interface's, even if `--auto` plays it."""
         return not self.seed.bot
 
     @property
@@ -103,7 +103,7 @@ class Programs:
         self._ended: list[trio.Event] = []
         self._closed = False
 
-    def tell_for(self, seat: LocalSeat) -> Tell | None:
+    def emitter_for(self, seat: LocalSeat) -> Emit | None:
         """The way to this seat's program, which is started if need be."""
         if self._closed or not seat.bot.startswith(EXEC):
             return None

@@ -7,10 +7,10 @@ from functools import partial
 import trio
 
 from casino_p2p.bots import choose
-from casino_p2p.events import MyTurn, Notice, Refused, Tell
+from casino_p2p.events import Emit, MyTurn, Notice, Refused
+from casino_p2p.peer.context import PeerContext
 from casino_p2p.peer.game import LiveGame
 from casino_p2p.peer.own_shuffle import made_and_checked, made_early
-from casino_p2p.peer.process import Process
 from casino_p2p.peer.recovery import remake
 from casino_p2p.peer.seats import EXEC, LocalSeat, ProgramPlays, Programs
 from casino_p2p.record.entry import Entry
@@ -32,7 +32,7 @@ BEYOND_REPAIR = (
 def may_sign(game: LiveGame) -> LocalSeat | None:
     """The seat of ours that owes an entry, if it is safe for it to write a new one."""
     owed = game.match.referee.owed
-    if owed is None or game.match.stopped or game.stranded or not game.caught_up:
+    if owed is None or game.match.stopped or game.orphan_entries or not game.caught_up:
         return None
     return game.seats.get(owed.seat)
 
@@ -40,8 +40,8 @@ def may_sign(game: LiveGame) -> LocalSeat | None:
 class Signer:
     """The one task that signs entries."""
 
-    def __init__(self, process: Process, game: LiveGame) -> None:
-        self._process, self._game, self._match = process, game, game.match
+    def __init__(self, context: PeerContext, game: LiveGame) -> None:
+        self._context, self._game, self._match = context, game, game.match
         #: The turn that a person or program has been asked about, and the answer.
         self._asked: Referee | None = None
         self._answer: Move | None = None
@@ -65,49 +65,49 @@ class Signer:
             await trio.lowlevel.checkpoint_if_cancelled()
             while True:
                 self._news, head = trio.Event(), self._match.referee
-                if self._game.stranded:
+                if self._game.orphan_entries:
                     await self._mend()
                 elif seat := may_sign(self._game):
                     await self._sign(seat)
                 elif theirs := self._game.shuffle_before_ours:
                     await self._shuffle_early(theirs)
                 if self._match.referee is not head:
-                    self._process.take(None)
+                    self._context.reevaluate()
                 await self._news.wait()
 
     async def _mend(self) -> None:
         game, lost = self._game, []
         await game.take_back()
         referee, heard_all = self._match.referee, game.caught_up
-        if game.stranded and self._tried is not referee:
-            following = min(game.stranded, key=lambda entry: entry.number)
-            lost = await self._process.world.compute(
+        if game.orphan_entries and self._tried is not referee:
+            following = min(game.orphan_entries, key=lambda entry: entry.number)
+            lost = await self._context.world.compute(
                 partial(remake, referee, game.seats, following)
             )
             self._tried = referee
         for entry in lost:
             await game.receive(entry)
-        stuck = game.stranded and heard_all and self._match.referee is referee
+        stuck = game.orphan_entries and heard_all and self._match.referee is referee
         if stuck and self.stuck_since is None:
             self.stuck_since = trio.current_time()
-            self._process.tell(Notice(BEYOND_REPAIR))
+            self._context.emit(Notice(BEYOND_REPAIR))
 
     async def _shuffle_early(self, theirs: Entry) -> None:
         self._game.shuffle_before_ours = None
         holder = self._game.seats[theirs.seat + 1].holder
         work = partial(made_early, holder, self._match.referee, theirs)
-        self._early = await self._process.world.compute(work)
+        self._early = await self._context.world.compute(work)
 
     async def _shuffle(self, seat: LocalSeat, referee: Referee) -> None:
         ours, shuffling = self._early, referee.shuffling(seat.number)
         if ours is None or ours.shuffling != shuffling:
             work = partial(made_and_checked, seat.holder, shuffling)
-            ours = await self._process.world.compute(work)
+            ours = await self._context.world.compute(work)
         sign = partial(seat.holder.sign, referee, "shuffle", ours.payload)
         await self._game.add_own(referee, sign, ours)
 
     async def _sign(self, seat: LocalSeat) -> None:
-        referee, move, memory = self._match.referee, None, self._process.memory
+        referee, move, journal = self._match.referee, None, self._context.journal
         if referee.owed and referee.owed.kind == "shuffle":
             return await self._shuffle(seat, referee)
         if referee.owed and referee.owed.kind == "move":
@@ -115,26 +115,26 @@ class Signer:
             if move is None:
                 return
         await self._game.add_own(referee, partial(seat.holder.write, referee, move))
-        if move and seat.is_users and memory.damaged and self._match.referee is not referee:
+        if move and seat.is_users and journal.damaged and self._match.referee is not referee:
             self._unsure.discard(seat.number)
             if not self._unsure:
-                memory.write(["damaged", 0])
+                journal.write(["damaged", 0])
 
     async def _choose(self, seat: LocalSeat, referee: Referee) -> Move | None:
         """None if a person or a program has yet to choose."""
-        process, view = self._process, seat.holder.view(referee)
+        context, view = self._context, seat.holder.view(referee)
         if self._asked is not referee:
             self._asked, self._answer = referee, None
-            if process.memory.damaged and (seat.is_users or seat.bot.startswith(EXEC)):
-                process.tell(Notice(DAMAGE_WARNING))
-            if tell := process.programs.tell_for(seat) if seat.bot else process.tell:
-                tell(MyTurn(view))
+            if context.journal.damaged and (seat.is_users or seat.bot.startswith(EXEC)):
+                context.emit(Notice(DAMAGE_WARNING))
+            if emit := context.programs.emitter_for(seat) if seat.bot else context.emit:
+                emit(MyTurn(view))
         if not seat.bot or seat.bot.startswith(EXEC):
             return self._answer
         # Fixed by seed and record, so a bot asked twice about one turn gives one answer.
         rng = random.Random(hmac.digest(seat.holder.coins, b"bot" + referee.head, "sha256"))
-        think = process.settings.think
-        return await process.world.compute(partial(choose, view, seat.bot, rng, think))
+        think = context.settings.think
+        return await context.world.compute(partial(choose, view, seat.bot, rng, think))
 
     def _being_asked(self) -> LocalSeat | None:
         unanswered = self._match.referee is self._asked and not self._answer
@@ -144,28 +144,28 @@ class Signer:
         """The user's move."""
         seat = self._being_asked()
         if seat is None or seat.bot:
-            self._process.tell(Refused("It is not your turn."))
+            self._context.emit(Refused("It is not your turn."))
         else:
-            self._answer_with(seat, move, self._process.tell)
+            self._answer_with(seat, move, self._context.emit)
 
     def program_plays(self, play: ProgramPlays) -> None:
         """Ignored unless it is that program's turn."""
         seat = self._being_asked()
-        tell = self._process.programs.tell_for(seat) if seat else None
-        if seat and tell and Programs.name_of(seat) == play.name:
-            self._answer_with(seat, play.move, tell)
+        emit = self._context.programs.emitter_for(seat) if seat else None
+        if seat and emit and Programs.name_of(seat) == play.name:
+            self._answer_with(seat, play.move, emit)
 
     def remind(self) -> None:
         """Ask the user again, if a move is due."""
         if (seat := self._being_asked()) and not seat.bot:
-            self._process.tell(MyTurn(seat.holder.view(self._match.referee)))
+            self._context.emit(MyTurn(seat.holder.view(self._match.referee)))
 
-    def _answer_with(self, seat: LocalSeat, move: Move, tell: Tell) -> None:
+    def _answer_with(self, seat: LocalSeat, move: Move, emit: Emit) -> None:
         view = seat.holder.view(self._match.referee)
         try:
             view.check(move)
         except IllegalMove as error:
-            tell(Refused(str(error)))
-            tell(MyTurn(view))
+            emit(Refused(str(error)))
+            emit(MyTurn(view))
         else:
             self._answer = move

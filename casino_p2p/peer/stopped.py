@@ -6,10 +6,10 @@ import trio
 
 from casino_p2p.events import Command, Leave, Notice, Reopen, Status
 from casino_p2p.peer import endings, next_game, reopening
+from casino_p2p.peer.context import PeerContext
 from casino_p2p.peer.game import LiveGame
 from casino_p2p.peer.in_game import InGame
 from casino_p2p.peer.phase import CannotDo, Reopened, Step
-from casino_p2p.peer.process import Process
 from casino_p2p.peer.seats import ProgramPlays
 
 #: How long we wait for whatever crossed the stop. Some clients send their `done` late.
@@ -20,8 +20,8 @@ FOLLOW_OR_CARRY_ON = "The host has gone back to the lobby. Follow, or carry on w
 class Stopped(InGame):
     """Lasts until the user leaves or, if there is nobody to stay, until all have heard."""
 
-    def __init__(self, process: Process, game: LiveGame, leaving: bool) -> None:
-        super().__init__(process, game)
+    def __init__(self, context: PeerContext, game: LiveGame, leaving: bool) -> None:
+        super().__init__(context, game)
         self._leaving = leaving
         self._since = trio.current_time()
         #: The head that our last `done` gave.
@@ -60,27 +60,27 @@ class Stopped(InGame):
         if not self._agreed:
             return None
         if self._waited >= CROSSING_SECONDS and game.seats and (why := next_game.dispute(game)):
-            self._tell_once(why)
+            self._notify_once(why)
         if self._leaving:
             return endings.describe(game)
         return self._back_to_lobby() or self._next_game() or self._serve()
 
     def _back_to_lobby(self) -> Reopened | None:
-        process, game = self._process, self.game
+        context, game = self._context, self.game
         asked, self._reopening = self._reopening, False
-        if process.settings.stays and reopening.may_follow(process, game):
+        if context.settings.stays and reopening.may_follow(context, game):
             if asked or not reopening.wants_to_carry_on(game):
                 return Reopened()
-            self._tell_once(FOLLOW_OR_CARRY_ON)
+            self._notify_once(FOLLOW_OR_CARRY_ON)
         elif asked:
             with suppress(CannotDo):
-                return Reopened(reopening.after_game(process, game))
+                return Reopened(reopening.after_game(context, game))
         return None
 
     def _check_lobby(self) -> None:
         """That we could reopen it, or follow the host there. Raises CannotDo."""
-        if not reopening.may_follow(self._process, self.game):
-            reopening.after_game(self._process, self.game)
+        if not reopening.may_follow(self._context, self.game):
+            reopening.after_game(self._context, self.game)
 
     def _announce(self) -> None:
         game, winners = self.game, self.match.winners
@@ -90,32 +90,32 @@ class Stopped(InGame):
             game.told_winners = winners
             now = f"{self.match.names(winners)} won." if winners else ""
             late = "Word that crossed the resignation has come late, and changes the result."
-            self._process.tell(Notice(f"{late} {endings.result(game)} {now}".strip()))
+            self._context.emit(Notice(f"{late} {endings.result(game)} {now}".strip()))
 
     def _serve(self) -> Step | None:
-        game, settings = self.game, self._process.settings
+        game, settings = self.game, self._context.settings
         unaware = endings.unconfirmed(game)
         wants_more = any(offer.seat in game.seats for offer in game.told_offers)
         if self.match.played_out and not unaware and not wants_more:
-            self._process.memory.forget()
+            self._context.journal.forget()
         if settings.stays:
             return None
         awaited = [key for key in unaware if not game.others[key].gone]
-        if not awaited or (settings.patience is not None and self._waited > settings.patience):
+        if not awaited or (settings.timeout is not None and self._waited > settings.timeout):
             return endings.describe(game)
         if self._waited > 5:
             who = endings.players_at(game, awaited)
-            self._tell_once(f"Waiting for {who} to get the end of the record.")
+            self._notify_once(f"Waiting for {who} to get the end of the record.")
         return None
 
     def status(self) -> Status:
-        due, allowed = self._agreed and self._process.settings.stays and not self._leaving, []
+        due, allowed = self._agreed and self._context.settings.stays and not self._leaving, []
         with suppress(CannotDo):
             self._check_lobby()
             allowed = ["lobby"] if due else []
         return self._status(allowed, due)
 
-    def obey(self, command: Command | ProgramPlays) -> Step | None:
+    def on_command(self, command: Command | ProgramPlays) -> Step | None:
         if isinstance(command, Leave):
             self._leaving = True
         elif isinstance(command, Reopen) and self.game.people:
@@ -124,5 +124,5 @@ class Stopped(InGame):
                 raise CannotDo("Reopen the lobby first. There you can remove a player.")
             self._reopening = True
         else:
-            return super().obey(command)
+            return super().on_command(command)
         return None

@@ -8,6 +8,7 @@ from casino_p2p.events import Left, Nudged, Said, printable
 from casino_p2p.net.faults import breaking
 from casino_p2p.net.frames import Frame
 from casino_p2p.peer import endings
+from casino_p2p.peer.context import PeerContext
 from casino_p2p.peer.feed import Feed
 from casino_p2p.peer.game import LiveGame
 from casino_p2p.peer.notes import (
@@ -25,7 +26,6 @@ from casino_p2p.peer.notes import (
     queue_slot,
     read_message,
 )
-from casino_p2p.peer.process import Process
 from casino_p2p.record.encoding import Value, array, blob
 from casino_p2p.record.entry import Entry
 from casino_p2p.record.note import Note
@@ -46,14 +46,14 @@ def entry_in(frame: Frame) -> Entry:
 class Sync:
     """Keeps no state of its own: that is in the game and in the feeds."""
 
-    def __init__(self, process: Process, game: LiveGame) -> None:
-        self._process, self._links, self._memory = process, process.links, process.memory
+    def __init__(self, context: PeerContext, game: LiveGame) -> None:
+        self._context, self._links, self._journal = context, context.links, context.journal
         self._game, self._match, self._notes = game, game.match, game.notes
 
     @property
     def quiet(self) -> bool:
         """Whether comings and goings are no longer worth telling."""
-        return self._match.stopped and not self._process.settings.stays
+        return self._match.stopped and not self._context.settings.stays
 
     def align(self, feed: Feed) -> None:
         """Start sending our game, if they can take it: after their `have`, or a change of ours."""
@@ -72,7 +72,7 @@ class Sync:
         if feed.theirs:
             feed.they_have(feed.theirs[0])
 
-    async def hear_entry(self, feed: Feed, entry: Entry) -> None:
+    async def on_entry(self, feed: Feed, entry: Entry) -> None:
         """One that is no new setup. Raises LinkFault."""
         if entry.hash in self._match.numbers:
             feed.they_have(entry.hash)
@@ -80,7 +80,7 @@ class Sync:
         elif feed.game in (None, self._match.game.id):
             await self._game.receive(entry, partial(feed.they_have, entry.hash))
 
-    def hear_note(self, feed: Feed, frame: Frame) -> None:
+    def on_note(self, feed: Feed, frame: Frame) -> None:
         """Raises Malformed or LinkFault."""
         _, body, signature = array(frame, 3)
         with breaking("note.form"):
@@ -94,7 +94,7 @@ class Sync:
         with breaking("notes.fault"):
             message = read_message(note)
         if message and not game.notes.too_many(note):
-            Sync(self._process, game)._take(note, message, feed)
+            Sync(self._context, game)._take(note, message, feed)
 
     def post(self, seat: int, kind: str, payload: Value) -> bool:
         """A note of our own. False if the others would ignore it as one too many."""
@@ -112,11 +112,11 @@ class Sync:
             self._pass_on(self._here(), None)
 
     def _here(self) -> Note:
-        payload: Value = [len(self._match.entries), self._process.net.addresses()]
+        payload: Value = [len(self._match.entries), self._context.net.addresses()]
         return self._sign(min(self._game.seats), "here", payload)
 
     def _sign(self, seat: int, kind: str, payload: Value) -> Note:
-        number = self._memory.next_note_number(self._process.world.wall_clock())
+        number = self._journal.next_note_number(self._context.world.wall_clock())
         key = self._game.seats[seat].holder.key
         return Note.sign(key, self._match.game.id, seat, number, kind, payload)
 
@@ -130,13 +130,13 @@ class Sync:
         self._notes.keep(note, message, match.game)
         match message:
             case Chat(line):
-                self._memory.write(["heard", note.game, seat, note.number])
+                self._journal.write(["heard", note.game, seat, note.number])
                 missed_by = () if source else endings.unreachable(game)
                 game.announce(Said(seat, printable(line), missed_by))
             case Here(length, addresses) if other and source:
                 other.says_here(length, None if source.link.key == key else source.link.key)
                 if game.seats:
-                    self._process.net.book.reported(
+                    self._context.net.book.reported(
                         key, addresses, source.link.connection.remote_host
                     )
             case Bye() if other:
@@ -144,19 +144,19 @@ class Sync:
                 if not self.quiet and seat not in match.out:
                     game.announce(Left(seat, resigned=False))
             case Resign() if seat not in match.resignations and not match.played_out:
-                self._memory.write(note.as_item(), sync=True)
+                self._journal.write(note.as_item(), sync=True)
                 game.resign([note])
             case Done() if not confirmed and endings.confirmed(game, key):
-                self._memory.write(note.as_item(), sync=True)
+                self._journal.write(note.as_item(), sync=True)
             case Nudging(length) if length == len(match.entries) and match.mover is not None:
                 if trio.current_time() - game.nudged_at >= NUDGE_SECONDS:
                     game.nudged_at = trio.current_time()
                     game.announce(Nudged(match.mover, seat))
             case Hints() if hinted != self._notes.hinted:
-                self._memory.write(note.as_item())
+                self._journal.write(note.as_item())
             case Offer() | Withdraw() | CallOff() if source is None:
                 # This also keeps the record that it speaks of.
-                self._memory.write_twice(note.as_item())
+                self._journal.write_twice(note.as_item())
         self._pass_on(note, source)
 
     def _pass_on(self, note: Note, source: Feed | None) -> None:

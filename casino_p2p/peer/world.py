@@ -66,8 +66,8 @@ class Settings:
     #: Stay after the game, for a rematch or to carry on.
     stays: bool = False
     #: Seconds to wait for someone who cannot be reached, or None for as long as the user does.
-    patience: float | None = None
-    lobby_patience: float = 20
+    timeout: float | None = None
+    lobby_timeout: float = 20
     #: Wait for a seat at a table that is playing or full.
     queues: bool = False
     #: Where to dial first, for a joiner or a watcher.

@@ -14,7 +14,7 @@ from casino_p2p.net.frames import FrameParser, pack
 from casino_p2p.net.handshake import Transcript, read_auth, read_hello
 from casino_p2p.net.trace import Trace
 from casino_p2p.peer.host_lobby import HostLobby
-from casino_p2p.peer.lobby import Picture, read_party
+from casino_p2p.peer.lobby import LobbyState, read_party
 from casino_p2p.peer.notes import Here, read_message
 from casino_p2p.record.encoding import Malformed, array, blob, decode, encode
 from casino_p2p.record.note import Note
@@ -23,7 +23,7 @@ from casino_p2p.record.signing import VERSION, SigningKey, Tag
 from casino_p2p.referee.faults import BadSetup, LinkFault
 from casino_p2p.referee.game import options_of, read_entry
 from casino_p2p.rules import PRESETS
-from casino_p2p.store.memory import Terms
+from casino_p2p.store.journal_state import Terms
 
 HOST, GUEST = SigningKey(b"h" * 32), SigningKey(b"g" * 32)
 NONCE = b"n" * 32
@@ -55,7 +55,7 @@ def _read(frame):
             said = read_auth(frame, NONCE, HOST.public).said
             assert said.dialler == GUEST.public, "a dialler got in without a key of its own"
         case "lobby":
-            picture = Picture.read(frame)
+            picture = LobbyState.read(frame)
             assert pack(picture.frame()) == pack(frame), "a lobby has two encodings"
             assert all("\x1b" not in player.name for player in picture.event(HOST.public).players)
         case "sit" | "party":
@@ -63,10 +63,10 @@ def _read(frame):
             party = read_party(frame, GUEST.public)
             if not lobby.refusal(GUEST.public, party):
                 lobby.sit(party)
-            shown, refused = _frames(pack(lobby.picture.frame()), 2**16)
+            shown, refused = _frames(pack(lobby.state.frame()), 2**16)
             assert not refused
             try:
-                Picture.read(shown[0])
+                LobbyState.read(shown[0])
             except Malformed as error:
                 raise AssertionError("a joiner made the host send a bad lobby") from error
         case "fault":
@@ -98,7 +98,7 @@ class Target:
         frames = [
             ["hello", [VERSION], NONCE, 0],
             ["auth", VERSION, "seat", GUEST.public, GUEST.sign(Tag.LINK, said.message()), NONCE],
-            _lobby().picture.frame(),
+            _lobby().state.frame(),
             ["welcome", NONCE],
             ["sit", "Host", GUEST.public, 0],
             ["fault", "entry.size", "entry 1 (commit by seat 0)", "too large"],

@@ -27,7 +27,7 @@ def logged(nursery, connection, key, talker):
 
 async def test_both_users_are_told_the_rule_and_the_frame(nursery, autojump_clock):
     class Strict(Talker):
-        async def hear(self, frame):
+        async def on_frame(self, frame):
             raise BrokenRule("entry.signature", "not signed")
 
     near, far = connection_pair()

@@ -49,8 +49,8 @@ async def test_what_is_waiting_goes_before_the_goodbye(nursery, autojump_clock):
 
 async def test_a_bad_frame_ends_the_link_and_nothing_after_it_is_heard(nursery, autojump_clock):
     class Strict(Talker):
-        async def hear(self, frame):
-            await super().hear(frame)
+        async def on_frame(self, frame):
+            await super().on_frame(frame)
             raise Malformed("no")
 
     (near, far), talker = connection_pair(), Strict()

@@ -48,7 +48,7 @@ class Talker:
     def __init__(self, *frames):
         self.waiting, self.heard = list(frames), []
 
-    async def hear(self, frame):
+    async def on_frame(self, frame):
         self.heard.append(frame)
 
     def next_frame(self):

@@ -216,7 +216,7 @@ async def test_an_unattended_seat_that_cannot_mend_its_game_adjourns(room):
     puppet = Puppet(room, bob)
     await room.all_gone(ann)
     spoil(ann, lambda item: item == puppet.record[6].as_item())
-    ann.resume(patience=60)
+    ann.resume(timeout=60)
     await trio.sleep(1)
     puppet.have = lambda: [puppet.record[5].hash, puppet.record[0].hash]
     await puppet.link(ann)

@@ -148,7 +148,7 @@ async def test_the_status_follows_absences_offers_and_what_can_be_done(room):
 async def test_a_seat_behind_a_relay_is_said_to_be_just_that(room):
     machines = ann, bob, cy = [room.machine(name) for name in NAMES[:3]]
     room.part(bob, cy)
-    room.moves_allowed, bob.settings["patience"] = 0, 30
+    room.moves_allowed, bob.settings["timeout"] = 0, 30
     await room.seat(machines, terms(3))
     await room.play(machines, 0)
     while room.on_turn(machines) is not cy:

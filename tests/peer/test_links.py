@@ -49,7 +49,7 @@ async def test_the_rest_keep_their_links_when_the_host_goes_and_say_who_is_await
 @simulated
 async def test_patience_ends_in_an_adjournment(room):
     ann, bob = room.machine("Ann"), room.machine("Bob")
-    ann.settings["patience"] = 60
+    ann.settings["timeout"] = 60
     await room.seat([ann, bob], terms(2))
     await room.all_told(Moved, [ann])
     bob.kill()
@@ -67,7 +67,7 @@ async def test_a_neighbour_that_stops_reading_holds_nobody_up(room, monkeypatch)
     machines = ann, bob = await room.table(2, watchers=True)
     monkeypatch.setattr(network, "BUFFER", 1000)
     deaf = [await Stranger(room).link(ann, "watch", reads=False)]
-    deaf.append(await Stranger(room, bob.memory.link_secret).link(ann, reads=False))
+    deaf.append(await Stranger(room, bob.journal.link_secret).link(ann, reads=False))
     began = trio.current_time()
     await room.finish(machines)
     assert trio.current_time() - began < 20

@@ -29,7 +29,7 @@ from casino_p2p.net.errors import LinkError
 from casino_p2p.net.handshake import ask_who
 from casino_p2p.peer.hosting import MAX_STANDING, Hosting
 from casino_p2p.peer.links import MAX_WATCHERS
-from casino_p2p.peer.lobby import Picture, unique_name
+from casino_p2p.peer.lobby import LobbyState, unique_name
 from casino_p2p.record.setup import Follows, Heir, Plan, Seat, Setup
 from casino_p2p.record.signing import SigningKey, Tag
 from casino_p2p.referee.game import options_of
@@ -115,7 +115,7 @@ async def test_whoever_is_removed_is_told_and_stays_out(room):
     assert bob.disk.data is None
     assert (seated(cy), cy.told(Lobby)[-1].seat) == (["Ann", "Cy"], 1)
     with pytest.raises(LinkError, match="removed"):
-        await Stranger(room, bob.memory.link_secret).link(ann)
+        await Stranger(room, bob.journal.link_secret).link(ann)
 
 
 @simulated
@@ -159,7 +159,7 @@ async def test_a_joiner_does_not_sit_down_to_other_rules_than_were_shown(room, m
     start = Hosting._start
 
     def switch_rules(self):
-        self.lobby.picture = replace(self.lobby.picture, rules=Rules(sweeps=True))
+        self.lobby.state = replace(self.lobby.state, rules=Rules(sweeps=True))
         return start(self)
 
     monkeypatch.setattr(Hosting, "_start", switch_rules)
@@ -245,7 +245,7 @@ async def test_a_host_cannot_slip_in_opening_scores_on_a_link_without_a_lobby(ro
     bob.join(host.address)
     frames, link = await host.welcome()
     ann = Seat("Ann", holder.key.public, host.key.public, False)
-    await frames.send(Picture(Rules(), 2, False, False, (ann,)).frame())
+    await frames.send(LobbyState(Rules(), 2, False, False, (ann,)).frame())
     while (sit := await frames.receive())[0] != "sit":
         pass
     await frames.close()
@@ -270,7 +270,7 @@ async def test_a_new_link_brings_no_game_that_the_joiner_was_not_shown(room, cha
     bob.join(host.address)
     frames, link = await host.welcome()
     ann = Seat("Ann", holder.key.public, host.key.public, False)
-    await frames.send(Picture(Rules(), None, False, False, (ann,)).frame())
+    await frames.send(LobbyState(Rules(), None, False, False, (ann,)).frame())
     while (sit := await frames.receive())[0] != "sit":
         pass
     await frames.close()

@@ -22,7 +22,7 @@ from casino_p2p.events import (
 )
 from casino_p2p.referee.keyholder import Keyholder
 from casino_p2p.rules import PRESETS
-from casino_p2p.store.memory import Memory
+from casino_p2p.store.journal_state import JournalState
 from tests.peer.simulation.following import carry_on, dealt_in_last_game, names
 from tests.peer.simulation.puppet import Puppet
 from tests.peer.simulation.room import LONG_GAME, NAMES, ONE_DEAL, simulated
@@ -210,7 +210,7 @@ async def test_a_rematch_needs_everyone_and_keeps_links_bots_and_watchers(room):
     assert (second.players, second.scores, second.follows) == (first.players, (0, 0, 0), None)
     assert ann.game == bob.game == watcher.game != first.game
     assert room.network.sockets == sockets
-    memory = Memory.parse(bob.disk.data)
+    memory = JournalState.parse(bob.disk.data)
     assert len(memory.seeds) == 1
     assert Keyholder(memory.seeds[0].secret).key.public not in old_setup.body
 

@@ -24,7 +24,7 @@ from casino_p2p.record.setup import Plan
 from casino_p2p.record.signing import Tag
 from casino_p2p.referee.keyholder import Keyholder
 from casino_p2p.rules import Rules
-from casino_p2p.store.memory import Memory
+from casino_p2p.store.journal_state import JournalState
 from tests.peer.simulation.following import carry_on, dealt_in_last_game, names
 from tests.peer.simulation.puppet import Puppet
 from tests.peer.simulation.room import LONG_GAME, ONE_DEAL, simulated
@@ -122,7 +122,7 @@ async def test_if_one_seat_will_not_commit_all_go_back_and_can_offer_afresh(room
     await trio.sleep(10)
     assert f"called off, as {stayers[-1]} took back the offer" in ann.told(Notice)[0].text
     assert [summary.state for summary, _ in ann.shelf.values()] == ["unfinished", "called off"]
-    assert Memory.parse(ann.disk.data).last_setup.hash.hex() == old_game
+    assert JournalState.parse(ann.disk.data).last_setup.hash.hex() == old_game
     for machine in machines:
         assert machine.told(Status)[-1].offers == machine.told(Status)[-1].absent == ()
     if crash:
@@ -135,7 +135,7 @@ async def test_if_one_seat_will_not_commit_all_go_back_and_can_offer_afresh(room
     for machine in stayers:
         machine.ask(CarryOn(bots=True))
     await room.until(lambda: all(m.game != old_game and dealt_in_last_game(m) for m in stayers))
-    assert not any(key in Memory.parse(ann.disk.data).last_setup.body for key in used)
+    assert not any(key in JournalState.parse(ann.disk.data).last_setup.body for key in used)
     assert ann.verdict().follows[0].left == ("Cy",)
     await room.all_gone(machines[2])
     assert "carried on without you" in machines[2].result
@@ -209,7 +209,7 @@ async def test_an_offer_of_a_key_that_is_in_use_makes_no_game(room, whose):
     def key_of(ann, bob):
         if whose == "his own":
             return bob.holder.key.public
-        return Keyholder(ann.memory.seeds[0 if whose == "hers" else -1].secret).key.public
+        return Keyholder(ann.journal.seeds[0 if whose == "hers" else -1].secret).key.public
 
     ann, _ = await with_a_false_stayer(room, key_of)
     assert len(ann.told(Started)) == 1
@@ -220,7 +220,7 @@ async def test_an_offer_of_a_key_that_is_in_use_makes_no_game(room, whose):
 async def test_the_ending_of_a_provisional_game_is_not_taken_back(room, ending):
     heir = Keyholder(b"h" * 32)
     ann, bob = await with_a_false_stayer(room, lambda *_: heir.key.public)
-    setup = Memory.parse(ann.disk.data).last_setup
+    setup = JournalState.parse(ann.disk.data).last_setup
     await bob.lines[ann].send(["have", [setup.hash]])
     resignation = Note.sign(heir.key, setup.hash, 1, 1, "resign", [])
     rubbish = heir.sign(Match(setup).referee, "move", [])

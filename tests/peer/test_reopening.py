@@ -26,7 +26,7 @@ from casino_p2p.events import (
     Swap,
 )
 from casino_p2p.peer import reopening
-from casino_p2p.peer.porch import MAX_QUEUE
+from casino_p2p.peer.waiting_links import MAX_QUEUE
 from casino_p2p.rules import Rules
 from tests.peer.simulation.following import carry_on
 from tests.peer.simulation.puppet import Puppet, Stranger
@@ -72,11 +72,11 @@ async def test_everyone_is_seated_again_with_new_keys_and_a_latecomer_joins_them
     ann, pair, late = map(room.machine, ["Ann", "Bob+Cy", "Di"])
     room.moves_allowed = 0
     await room.seat([ann, pair], terms(3), private=True)
-    late.join(ann.address, ann.memory.code, queues=True)
+    late.join(ann.address, ann.journal.code, queues=True)
     await room.until(lambda: status(ann).queue == ("Di",))
     assert (status(late).phase, late.told(Lobby | Started)) == ("queued", [])
     assert "A game is on" in late.told(Notice)[0].text
-    old_seeds = {*ann.memory.seeds, *pair.memory.seeds}
+    old_seeds = {*ann.journal.seeds, *pair.journal.seeds}
     await room.finish([ann, pair])
     assert "lobby" in status(ann).allowed
     assert "Only the host" in await refusal(pair, Reopen())
@@ -85,7 +85,7 @@ async def test_everyone_is_seated_again_with_new_keys_and_a_latecomer_joins_them
     assert [seated(machine) for machine in everyone] == [["Ann", "Bob", "Cy", "Di"]] * 3
     assert all(map(in_lobby, everyone)) and status(ann).queue == ()
     assert ann.told(Listening)[0] == ann.told(Listening)[1]
-    assert old_seeds.isdisjoint([*ann.memory.seeds, *pair.memory.seeds])
+    assert old_seeds.isdisjoint([*ann.journal.seeds, *pair.journal.seeds])
     assert not any(seed.secret in ann.disk.data + pair.disk.data for seed in old_seeds)
     await tell(ann, Swap(2, 3), SetRules(Rules(teams=True, target=1)), Start())
     await room.until(lambda: len(pair.told(GameEnded)) == 2 and late.told(GameEnded))

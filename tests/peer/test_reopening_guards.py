@@ -25,7 +25,7 @@ from tests.peer.test_reopening import in_lobby, seated, status, tell
 
 
 def feeds(machine):
-    return list(machine.peer._process.links.feeds)
+    return list(machine.peer._context.links.feeds)
 
 
 def walked_away(machine):
@@ -39,9 +39,9 @@ async def test_a_host_cannot_end_a_game_that_another_wants_to_carry_on(room):
     await tell(cy, Leave(resign=True))
     await trio.sleep(5)
     await tell(bob, CarryOn(True))
-    seed = bob.memory.seeds[0]
+    seed = bob.journal.seeds[0]
     await tell(ann, Reopen())
-    assert seed in bob.memory.seeds and {"lobby", "carry on with bots"} <= {*status(bob).allowed}
+    assert seed in bob.journal.seeds and {"lobby", "carry on with bots"} <= {*status(bob).allowed}
     await tell(bob, Reopen())
     assert in_lobby(bob)
 
@@ -58,7 +58,7 @@ async def test_a_host_leaves_out_nobody_on_a_strangers_word(room):
 async def test_a_game_with_moves_by_the_host_is_never_called_off(room):
     ann, bob = await room.table(2, LONG_GAME, moves=4)
     room.witness.wants_saving_first = False
-    Sync(ann.peer._process, ann.peer._phase.game).post(0, "reopen", [()])
+    Sync(ann.peer._context, ann.peer._phase.game).post(0, "reopen", [()])
     await trio.sleep(1)
     for feed in feeds(ann):
         feed.link.part("moved-on")
@@ -103,7 +103,7 @@ async def test_a_party_of_the_wrong_size_on_the_porch_does_not_crash_the_host(ro
     await tell(bob, Reopen())
     await tell(ann, Reopen())
     bob.cut_power()
-    twin = Stranger(room, bob.memory.link_secret)
+    twin = Stranger(room, bob.journal.link_secret)
     greeting = await knock(twin.network, ann.address)
     await introduce(greeting, twin.key, "seat", None)
     party = [[name, SigningKey(name.encode() * 32).public, 0] for name in "XY"]
@@ -117,7 +117,7 @@ async def test_a_lobby_that_puts_the_joiner_first_does_not_crash_its_chat(room):
     ann, bob = await room.seat([room.machine("Ann"), room.machine("Bob")], terms(3))
     room.witness.dishonest.add(0)
     await trio.sleep(1)
-    frame = ann.peer._phase.lobby.picture.frame()
+    frame = ann.peer._phase.lobby.state.frame()
     frame[-1].reverse()
     feeds(ann)[0].send_first("lobby", frame)
     await trio.sleep(1)

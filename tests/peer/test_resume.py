@@ -127,7 +127,7 @@ async def test_on_a_real_disk_only_the_record_is_left(room, casino_home):
         ann.world["save"] = Shelf(ann.disk.name).save
         ann.play_bots(terms(2, bots=("easy",)), stays=False)
         await room.all_told(Moved, [ann])
-        [unfinished], secrets = saved_games(), [seed.secret for seed in ann.memory.seeds]
+        [unfinished], secrets = saved_games(), [seed.secret for seed in ann.journal.seeds]
         assert unfinished.journal == ann.disk.path
         await room.all_gone(ann)
     [game] = saved_games()

@@ -6,7 +6,7 @@ import trio
 from casino_p2p.events import Moved, MyTurn, Play
 from casino_p2p.peer import endings, next_game
 from casino_p2p.peer.feed import Feed
-from casino_p2p.store.memory import Memory
+from casino_p2p.store.journal_state import JournalState
 from tests.peer.simulation.machine import Machine
 from tests.peer.simulation.room import run
 from tests.peer.simulation.storms import in_storm, with_one_crash
@@ -44,13 +44,13 @@ def test_a_game_finishes_after_a_power_cut_at_a_given_step(step):
 
 @pytest.fixture
 def no_sync_before_sending(monkeypatch):
-    write = Memory.write
+    write = JournalState.write
 
     def hasty(self, *items, sync=False):
         own_later_entry = items and items[0][0] == "entry" and items[0][1][1] != 0
         write(self, *items, sync=sync and not own_later_entry)
 
-    monkeypatch.setattr(Memory, "write", hasty)
+    monkeypatch.setattr(JournalState, "write", hasty)
 
 
 def test_it_fails_without_the_sync_before_sending(no_sync_before_sending):

@@ -14,7 +14,7 @@ from casino_p2p.rules import PRESETS
 from casino_p2p.store import journal, record_file
 from casino_p2p.store.folders import StoreError
 from casino_p2p.store.journal import JournalFile
-from casino_p2p.store.memory import Memory, Seed, Terms
+from casino_p2p.store.journal_state import JournalState, Seed, Terms
 from casino_p2p.store.record_file import EXTENDED_MAGIC, MAGIC
 
 PLAIN, FINNISH = (Sitting.open(PRESETS[name], 3) for name in ("classic", "finnish"))
@@ -93,7 +93,7 @@ def test_options_that_no_version_accepts(options):
 @pytest.fixture
 def memory():
     with closing(JournalFile()) as disk:
-        memory = Memory(disk)
+        memory = JournalState(disk)
         memory.write(["process", b"l" * 32, "host", ""], terms(CORE))
         memory.write(Seed(b"o" * 32, "Ann", "").as_item(), sync=True)
         yield memory
@@ -106,7 +106,7 @@ def terms(options):
 def format_of(memory):
     """Opening it changes nothing, and finds no damage."""
     data = memory.disk.read()
-    assert not Memory.open(memory.disk).damaged
+    assert not JournalState.open(memory.disk).damaged
     assert memory.disk.read() == data
     return {journal.MAGIC: 1, journal.EXTENDED_MAGIC: 2}[data[: len(journal.MAGIC)]]
 
@@ -116,7 +116,7 @@ def test_a_journal_follows_its_lobby_there_and_back(memory):
         memory.write(terms(options))
         memory.write(["epoch", number])
         assert format_of(memory) == number
-        again = Memory.parse(memory.disk.read())
+        again = JournalState.parse(memory.disk.read())
         assert (again.terms.options, again.note_epoch, again.seeds) == (
             options,
             number,
@@ -139,7 +139,7 @@ def test_a_journal_that_needs_a_later_version_is_refused_unharmed(memory, item):
     memory.write(item, sync=True)
     data = memory.disk.read()
     with pytest.raises(StoreError, match=r"\(jokers\)\. Upgrade"):
-        Memory.open(memory.disk)
+        JournalState.open(memory.disk)
     assert memory.disk.read() == data
 
 

@@ -7,7 +7,7 @@ from casino_p2p.conformance.live.trial import Trial
 from casino_p2p.conformance.live.wire import Wire, shown
 from casino_p2p.net.faults import label
 from casino_p2p.net.frames import Frame
-from casino_p2p.peer.lobby import Picture
+from casino_p2p.peer.lobby import LobbyState
 from casino_p2p.peer.notes import Done, read_message
 from casino_p2p.record.encoding import array, blob
 from casino_p2p.record.entry import Entry
@@ -32,7 +32,7 @@ class Link:
     got: set[bytes] = field(default_factory=set)
     haves: list[list[bytes]] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
-    lobby: Picture | None = None
+    lobby: LobbyState | None = None
     sit: Frame | None = None
     #: By game, seat and kind, the number of the command's latest note, on any wire.
     numbers: dict[tuple[bytes, int, str], int] = field(default_factory=dict)
@@ -72,7 +72,7 @@ class Hearing:
                 case "have":
                     link.haves.append([blob(h, 32) for h in array(array(frame, 2)[1], most=64)])
                 case "lobby":
-                    link.lobby = Picture.read(frame)
+                    link.lobby = LobbyState.read(frame)
                 case "sit" | "party":
                     link.sit = frame
                 case "entry":

@@ -17,7 +17,7 @@ from casino_p2p.net import tls
 from casino_p2p.net.codes import new_code, stretch
 from casino_p2p.net.frames import Frame
 from casino_p2p.net.handshake import Transcript
-from casino_p2p.peer.lobby import Picture, read_party
+from casino_p2p.peer.lobby import LobbyState, read_party
 from casino_p2p.record.encoding import Malformed, array, blob
 from casino_p2p.record.setup import Seat, Setup
 from casino_p2p.record.signing import VERSION, BadSignature, SigningKey, Tag, verify
@@ -135,7 +135,7 @@ class Hosting(Table):
         """With the host alone, if no seats are given."""
         seats = seats or (Seat("Kit", b"", self.key.public, False),)
         wanted = None if self.open_ended else self.seats
-        return Picture(self.rules, wanted, self.watchers, self.hints, seats).frame()
+        return LobbyState(self.rules, wanted, self.watchers, self.hints, seats).frame()
 
     def party(self) -> tuple[Seat, ...]:
         """The seats that the command has asked for."""

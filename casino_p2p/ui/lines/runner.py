@@ -109,7 +109,7 @@ class Runner:
                 token.run_sync_soon(self.put, line)
             token.run_sync_soon(self.put, None)
 
-    async def run(self, tell: events.Tell, signals: list[int]) -> events.Ending:
+    async def run(self, tell: events.Emit, signals: list[int]) -> events.Ending:
         outcome: events.Ending | events.TableError
         async with trio.open_nursery() as nursery:
             if signals:

@@ -7,7 +7,7 @@ from itertools import count
 from casino_p2p import cli
 from casino_p2p.deck import shuffle
 from casino_p2p.net import handshake
-from casino_p2p.peer.lobby import Picture
+from casino_p2p.peer.lobby import LobbyState
 from casino_p2p.referee.game import Game
 
 
@@ -19,7 +19,7 @@ CALLS = count()
 FAULTS = {
     "trusts-shuffles": (shuffle, "verify", agree),
     "trusts-signatures": (Game, "check_entry_signature", agree),
-    "trusts-setups": (Picture, "check", agree),
+    "trusts-setups": (LobbyState, "check", agree),
     "checks-one-welcome": (hmac, "compare_digest", lambda a, b: next(CALLS) or a == b),
     "trusts-callers": (handshake, "verify", agree),
     "trusts-codes": (hmac, "compare_digest", lambda a, b: a[:31] == b[:31]),

@@ -70,7 +70,7 @@ class Evening(Trial):
         if machine.disk.data is not None or machine in self.watchers or not self.host.shelf:
             super()._come_back(machine)
         elif self._last_game() not in machine.shelf:
-            machine.join(table, self.host.memory.code)
+            machine.join(table, self.host.journal.code)
 
     def _resume(self, machine):
         self.relay_only = True  # so it keeps its address: a lobby is found at no other

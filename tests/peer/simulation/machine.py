@@ -15,7 +15,7 @@ from casino_p2p.peer.world import Settings, World
 from casino_p2p.record.entry import Entry
 from casino_p2p.store import record_file
 from casino_p2p.store.folders import StoreError
-from casino_p2p.store.memory import Memory
+from casino_p2p.store.journal_state import JournalState
 from tests.peer.simulation.disk import Disk
 from tests.peer.simulation.network import Interface
 from tests.peer.simulation.process import Crash, Process
@@ -50,7 +50,7 @@ class Machine:
         self.at_step = lambda step: None
         self.deleting = lambda: None
         #: Of the present or last process.
-        self.process = self.memory = self.peer = self.outcome = None
+        self.process = self.journal = self.peer = self.outcome = None
         self.events = []
         self.running = False
 
@@ -82,7 +82,7 @@ class Machine:
         self._start(lambda: keys.to_play(self.disk, self.entropy, self.people, terms), settings)
 
     def resume(self, **settings):
-        self._start(lambda: Memory.open(self.disk), settings)
+        self._start(lambda: JournalState.open(self.disk), settings)
 
     def ask(self, command):
         self.peer.ask(command)
@@ -112,8 +112,8 @@ class Machine:
             with self.process.scope:
                 async with trio.open_nursery() as self._player:
                     try:
-                        self.memory = remember()
-                        self.peer = Peer(world, settings, self.memory)
+                        self.journal = remember()
+                        self.peer = Peer(world, settings, self.journal)
                         self.outcome = await self.peer.run(self._tell)
                     except (TableError, StoreError) as error:
                         self.outcome = error

@@ -16,7 +16,7 @@ from casino_p2p.record.note import Note
 from casino_p2p.record.signing import SigningKey, Tag
 from casino_p2p.referee.keyholder import Keyholder
 from casino_p2p.referee.referee import Referee
-from casino_p2p.store.memory import Memory
+from casino_p2p.store.journal_state import JournalState
 from tests.peer.simulation.network import Interface
 from tests.peer.simulation.process import Process
 
@@ -80,7 +80,7 @@ class Puppet(Stranger):
     def __init__(self, room, machine, replaces=True):
         if machine.running and replaces:
             machine.kill()
-        memory = Memory.parse(machine.disk.data)
+        memory = JournalState.parse(machine.disk.data)
         super().__init__(room, memory.link_secret)
         self.seed = memory.seeds[0].secret
         self.holder = Keyholder(self.seed)

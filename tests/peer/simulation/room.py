@@ -14,7 +14,7 @@ from trio._core import _run as scheduler
 from casino_p2p.events import GameEnded, Leave, Lobby, Moved, MyTurn
 from casino_p2p.referee.game import options_of
 from casino_p2p.rules import Rules
-from casino_p2p.store.memory import Terms
+from casino_p2p.store.journal_state import Terms
 from tests.peer.simulation.arithmetic import remembered_arithmetic
 from tests.peer.simulation.machine import Machine
 from tests.peer.simulation.network import Network
@@ -85,7 +85,7 @@ class Room:
         await self.all_told(Lobby, [host])
         for joiner in joiners:
             shown = len(host.told(Lobby))
-            joiner.join(host.address, host.memory.code)
+            joiner.join(host.address, host.journal.code)
             await self.all_told(Lobby, [host], shown + 1)
         return machines
 

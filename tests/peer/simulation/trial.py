@@ -153,7 +153,7 @@ class Trial:
             )
             require(excused, f"{machine} was sent away: {machine.result}")
         table = Address(self.host.ip, DEFAULT_PORT)
-        code = self.host.memory.code if self.host.memory else ""
+        code = self.host.journal.code if self.host.journal else ""
         if machine.disk.data is not None:
             self._resume(machine)
         elif machine is self.host:

@@ -28,16 +28,16 @@ class Witness:
         self._completed = {}
 
     def sees_frame(self, machine, frame, data):
-        seeds = [seed.secret for seed in machine.memory.seeds]
-        secrets = [machine.memory.link_secret, *seeds]
+        seeds = [seed.secret for seed in machine.journal.seeds]
+        secrets = [machine.journal.link_secret, *seeds]
         require(not any(secret in data for secret in secrets), f"{machine} sent a secret")
         if frame[0] == "goodbye" and not self.dishonest:
             require(frame[1] != "fault", f"{machine} found fault with an honest link")
         elif frame[0] in ("sit", "party"):
-            for seed in machine.memory.seeds[: len(machine.people)]:
+            for seed in machine.journal.seeds[: len(machine.people)]:
                 self._require_saved(machine, seed.as_item(), "its key")
         elif frame[0] == "note" and Note.read(*frame[1:]).kind == "reopen":
-            if machine.memory.role == "host":
+            if machine.journal.role == "host":
                 self._require_saved(machine, frame, "its reopening")
         elif frame[0] == "entry" and (entry := Entry.read(*frame[1:])).hash not in self._sent:
             self._sent.add(entry.hash)

@@ -7,7 +7,7 @@ from casino_p2p.record.signing import SigningKey
 from casino_p2p.store import journal
 from casino_p2p.store.folders import StoreError
 from casino_p2p.store.journal import JournalFile
-from casino_p2p.store.memory import Memory, Seed, Terms
+from casino_p2p.store.journal_state import JournalState, Seed, Terms
 
 KEY = b"k" * 32
 OLD, NEW = Seed(b"o" * 32, "Ann", ""), Seed(b"n" * 32, "Ann", "")
@@ -23,7 +23,7 @@ def disk():
 
 @pytest.fixture
 def memory(disk):
-    memory = Memory(disk)
+    memory = JournalState(disk)
     memory.write(["process", b"l" * 32, "host", "K7QM-2XD9"], TERMS.as_item())
     memory.write(["given", KEY, [("table.example", 21052)]])
     assert not disk.path.exists()
@@ -34,7 +34,7 @@ def memory(disk):
 
 def test_opening_rebuilds_what_was_in_use(disk, memory):
     memory.write(["reported", KEY, [("10.0.0.2", 3)]], ["heard", KEY, 1, 77])
-    again = Memory.open(disk)
+    again = JournalState.open(disk)
     for each in memory, again:
         assert (each.link_secret, each.role, each.code) == (b"l" * 32, "host", "K7QM-2XD9")
         assert (each.seeds, each.terms, each.listened) == ([OLD], TERMS, ("::1", 2))
@@ -46,36 +46,36 @@ def test_opening_rebuilds_what_was_in_use(disk, memory):
 
 def test_a_torn_write_is_dropped_so_that_the_next_is_whole(disk, memory):
     disk.append(journal.frame([["epoch", 10]])[:-3])
-    Memory.open(disk).write(["listened", "", 5])
-    again = Memory.open(disk)
+    JournalState.open(disk).write(["listened", "", 5])
+    again = JournalState.open(disk)
     assert (again.note_epoch, again.listened, again.damaged) == (9, ("", 5), False)
 
 
 def test_damage_is_remembered_until_it_is_cleared(disk, memory):
     disk.append(b"\0\0\0\n")
-    assert Memory.open(disk).damaged
-    assert Memory.open(disk).damaged
-    Memory.open(disk).write(["damaged", 0])
-    assert not Memory.open(disk).damaged
+    assert JournalState.open(disk).damaged
+    assert JournalState.open(disk).damaged
+    JournalState.open(disk).write(["damaged", 0])
+    assert not JournalState.open(disk).damaged
 
 
 @pytest.mark.parametrize("item", [["new kind"], ["epoch", "9"], ["entry", b"", b""], [[]]])
 def test_an_item_of_the_wrong_form_is_damage(disk, memory, item):
     disk.append(journal.frame([item]))
-    assert Memory.open(disk).damaged
+    assert JournalState.open(disk).damaged
 
 
 @pytest.mark.parametrize("data", [b"", b"rubbish\n" * 9, journal.MAGIC])
 def test_a_file_without_keys_is_refused_and_left_alone(disk, data):
     disk.replace(data)
     with pytest.raises(StoreError, match="keys are lost"):
-        Memory.open(disk)
+        JournalState.open(disk)
     assert disk.read() == data
 
 
 def test_starting_over_keeps_the_process_and_drops_the_old_seed(disk, memory):
     memory.start_over([NEW], NEXT.as_item())
-    again = Memory.open(disk)
+    again = JournalState.open(disk)
     assert (again.seeds, again.history, again.terms) == ([NEW], [("entry", NEXT)], None)
     assert (again.link_secret, again.listened, again.note_epoch) == (b"l" * 32, ("::1", 2), 9)
     assert journal.frame([OLD.as_item()]) not in disk.read()
@@ -86,7 +86,7 @@ def test_once_forgotten_only_a_seed_brings_the_file_back(disk, memory):
     memory.write(["fault", ENTRY.body, ENTRY.signature], sync=True)
     assert not disk.path.exists()
     memory.write(NEW.as_item(), sync=True)
-    assert Memory.open(disk).seeds == [NEW]
+    assert JournalState.open(disk).seeds == [NEW]
 
 
 def test_after_a_failed_write_nothing_more_is_written(disk, memory, monkeypatch):
@@ -99,7 +99,7 @@ def test_after_a_failed_write_nothing_more_is_written(disk, memory, monkeypatch)
         memory.write(["epoch", 10])
     with pytest.raises(StoreError, match="full"):
         memory.write(["epoch", 11])
-    assert not Memory.open(disk).damaged
+    assert not JournalState.open(disk).damaged
 
 
 def test_a_seed_does_not_show_its_secret():
@@ -114,4 +114,4 @@ def test_no_one_damaged_byte_loses_what_was_written_twice(memory, disk, change):
     data = disk.read()
     for at in range(start, len(data)):
         spoilt = data[:at] + bytes([change]) + data[at + 1 :]
-        assert ("entry", NEXT) in Memory.parse(spoilt).history, at
+        assert ("entry", NEXT) in JournalState.parse(spoilt).history, at

@@ -5,27 +5,26 @@ from dataclasses import dataclass
 
 import trio
 
-from casino_p2p.events import Tell
+from casino_p2p.events import Emit
 from casino_p2p.peer.connections import Connections
 from casino_p2p.peer.links import Links
-from casino_p2p.peer.phase import Step
 from casino_p2p.peer.seats import Programs
 from casino_p2p.peer.world import Settings, World
-from casino_p2p.store.memory import Memory
+from casino_p2p.store.journal_state import JournalState
 
 
 @dataclass(frozen=True)
-class Process:
+class PeerContext:
     """The parts of one process that outlast a game."""
 
     world: World
     settings: Settings
-    memory: Memory
+    journal: JournalState
     net: Connections
     links: Links
-    #: The face.
-    tell: Tell
+    #: The interface.
+    emit: Emit
     programs: Programs
     nursery: trio.Nursery
-    #: Has the peer take a step; with None, look at what has changed.
-    take: Callable[[Step | None], None]
+    #: Has the peer look at what has changed, and do whatever has become due.
+    reevaluate: Callable[[], None]

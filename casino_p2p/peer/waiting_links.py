@@ -13,7 +13,7 @@ MAX_QUEUE = 8
 WAITS = ("started", "full")
 
 
-class Porch:
+class WaitingLinks:
     """Nothing of the present game or lobby is sent on these links, or taken from them."""
 
     def __init__(self) -> None:
@@ -47,13 +47,13 @@ class Porch:
             self._told_to_wait.discard(feed)
         return bool(found)
 
-    def waiting(self) -> list[Feed]:
+    def ready(self) -> list[Feed]:
         """Those that have no game, and so are ready for a lobby."""
         return [feed for feed in self.parties if feed.theirs == [] and feed.link.open]
 
     def names(self) -> tuple[str, ...]:
         """Of the people in the queue."""
-        parties = {feed.link.key: self.parties[feed] for feed in self.waiting()}
+        parties = {feed.link.key: self.parties[feed] for feed in self.ready()}
         return tuple(printable(seat.name) for party in parties.values() for seat in party)
 
     def ask_to_wait(self, feed: Feed, reason: str) -> None:
@@ -63,7 +63,7 @@ class Porch:
             feed.follow(None)
             feed.send_first("wait", ["wait", reason])
 
-    def hear(self, feed: Feed, frame: Frame) -> None:
+    def on_frame(self, feed: Feed, frame: Frame) -> None:
         """Raises Malformed."""
         if frame[0] in ("sit", "party") and not self.parties[feed]:
             self.parties[feed] = read_party(frame, feed.link.key)

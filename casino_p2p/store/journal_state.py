@@ -57,7 +57,7 @@ class Terms:
         return ["terms", self.options, self.wanted or 0, *allowed, self.bots]
 
 
-class Memory:
+class JournalState:
     """State changes only through items, so what is in use is what a resume would rebuild."""
 
     def __init__(self, disk: Disk | None) -> None:
@@ -90,37 +90,37 @@ class Memory:
         self._lasting: dict[object, list[Value]] = {}
 
     @classmethod
-    def parse(cls, data: bytes) -> "Memory":
+    def parse(cls, data: bytes) -> "JournalState":
         return cls._of(journal.parse(data))
 
     @classmethod
-    def _of(cls, contents: journal.Contents) -> "Memory":
-        memory = cls(None)
-        memory.damaged = contents.damaged
+    def _of(cls, contents: journal.Contents) -> "JournalState":
+        state = cls(None)
+        state.damaged = contents.damaged
         for item in contents.items:
             try:
-                memory._apply(item)
-                memory._recall(item)
+                state._apply(item)
+                state._recall(item)
             except Malformed:
-                memory.damaged = True
-        if lacking := memory._extensions_needed().difference(EXTENSIONS):
+                state.damaged = True
+        if lacking := state._extensions_needed().difference(EXTENSIONS):
             raise StoreError(
                 f"This saved game has rules that this version does not know "
                 f"({', '.join(sorted(lacking))}). Upgrade casino to resume it."
             )
-        if not memory.link_secret or not memory.seeds:
+        if not state.link_secret or not state.seeds:
             raise StoreError(KEYS_LOST)
-        return memory
+        return state
 
     @classmethod
-    def open(cls, disk: Disk) -> "Memory":
+    def open(cls, disk: Disk) -> "JournalState":
         contents = journal.parse(disk.read())
-        memory = cls._of(contents)
-        memory.disk, memory._exists, memory.resumed = disk, True, True
+        state = cls._of(contents)
+        state.disk, state._exists, state.resumed = disk, True, True
         # Written anew, since what we have just read may be torn, or only in the system's cache.
         mark: list[list[Value]] = [["damaged", 1]] if contents.damaged else []
-        memory._rewrite(disk, journal.frame(contents.items + mark))
-        return memory
+        state._rewrite(disk, journal.frame(contents.items + mark))
+        return state
 
     def _extensions_needed(self) -> set[str]:
         options = self.terms.options if self.terms and "terms" in self._lasting else ()
