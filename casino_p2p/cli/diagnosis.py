@@ -9,6 +9,7 @@ import trio
 from casino_p2p import __version__
 from casino_p2p.cli import lan, options
 from casino_p2p.cli.errors import BAD_USAGE, Failure
+from casino_p2p.deck.libsodium import FlawedLibsodium, check_libsodium
 from casino_p2p.net.addresses import DEFAULT_PORT, Address, literal, reach
 from casino_p2p.net.codes import BadCode, parse_code
 from casino_p2p.net.errors import LinkError
@@ -27,6 +28,7 @@ Findings = Iterator[tuple[str, str]]
 
 def of_this_machine() -> Findings:
     yield OK, f"This is casino {__version__}, which speaks protocol version {VERSION}."
+    yield from _cryptography()
     yield from _saving()
     yield from _hosting(options.chosen_bind(None) or "")
     tables, nothing = lan.search()
@@ -38,6 +40,14 @@ def of_this_machine() -> Findings:
         TRY,
         "A firewall shows only from outside: run `casino doctor ADDRESS` on the joiner's side.",
     )
+
+
+def _cryptography() -> Findings:
+    try:
+        check_libsodium()
+    except FlawedLibsodium as error:
+        yield PROBLEM, error.problem
+        yield TRY, error.advice
 
 
 def _saving() -> Findings:

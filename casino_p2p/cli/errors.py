@@ -45,13 +45,14 @@ def _status(error: BaseException | None, otherwise: int) -> int:
 
 def _explained(error: BaseException) -> tuple[str, int] | None:
     """The sentence and the usual status. None for a bug."""
+    from casino_p2p.deck.libsodium import FlawedLibsodium
     from casino_p2p.events import TableError
     from casino_p2p.net.errors import LinkError
     from casino_p2p.rules import BadRules
     from casino_p2p.store.folders import CannotWrite, StoreError
 
     match error:
-        case TableError() | LinkError() | CannotWrite():
+        case TableError() | LinkError() | CannotWrite() | FlawedLibsodium():
             return str(error), UNFINISHED
         case StoreError() | BadRules():
             return str(error), BAD_USAGE

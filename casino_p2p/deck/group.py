@@ -12,6 +12,11 @@ from operator import add
 
 from nacl import bindings as sodium
 
+from casino_p2p.deck.libsodium import check_libsodium
+
+# On import, so that no command can reach a verdict without it.
+check_libsodium()
+
 ORDER = 2**252 + 27742317777372353535851937790883648493
 
 

@@ -1,0 +1,28 @@
+"""A test of the installed libsodium, which `group` runs before it does any arithmetic."""
+
+from nacl import bindings as sodium
+
+#: The base point plus the point of order 2. It is on the curve, and outside the group.
+POINT_OF_ORDER_2Q = bytes.fromhex("95" + "99" * 31)
+
+
+class FlawedLibsodium(Exception):
+    """The library cannot be trusted to judge a game. The message says what to do."""
+
+    problem = (
+        "The libsodium that PyNaCl uses here accepts invalid points (CVE-2025-69277), "
+        "so casino would accuse honest players."
+    )
+    advice = "Install PyPI's build with `pip install --force-reinstall pynacl`."
+
+    def __str__(self) -> str:
+        return f"{self.problem} {self.advice}"
+
+
+def check_libsodium() -> None:
+    """Raise FlawedLibsodium if the library takes a point outside the group for valid.
+
+    Such a library also derives other generators, under which every true shuffle looks false.
+    """
+    if sodium.crypto_core_ed25519_is_valid_point(POINT_OF_ORDER_2Q):
+        raise FlawedLibsodium
