@@ -56,10 +56,19 @@ def _seat(journal: JournalState, entropy: Entropy, people: People) -> JournalSta
 
 
 def to_host(
-    disk: Disk, entropy: Entropy, people: People, terms: Terms, private: bool = False
+    disk: Disk,
+    entropy: Entropy,
+    people: People,
+    terms: Terms,
+    private: bool = False,
+    *,
+    public: bool = False,
+    name_chosen: bool = False,
 ) -> JournalState:
     """The memory of a new process for `casino host`."""
     journal = _open(disk, entropy, "host", new_code(entropy(5)) if private else "")
+    if public or name_chosen:
+        journal.write(["exposure", int(public), int(name_chosen)])
     journal.write(terms.as_item())
     return _seat(journal, entropy, people)
 

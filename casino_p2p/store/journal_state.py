@@ -70,6 +70,11 @@ class JournalState:
         self.seeds: list[Seed] = []
         self.terms: Terms | None = None
         self.listened: HostPort | None = None
+        self._bind: str | None = None
+        #: Whether a table without a code takes newcomers from any address.
+        self.public = False
+        #: Whether the host chose its name, which may then be announced.
+        self.name_chosen = False
         #: By link key: addresses that the user gave, and that its process reported.
         self.given: dict[bytes, list[HostPort]] = {}
         self.reported: dict[bytes, list[HostPort]] = {}
@@ -132,6 +137,14 @@ class JournalState:
     def _rewrite(self, disk: Disk, lines: bytes) -> None:
         self._magic = self._due_magic()
         disk.replace(self._magic + lines)
+
+    @property
+    def bind(self) -> str | None:
+        """The address to which the user confined this process, if any."""
+        if self._bind is None and self.role == "host" and self.listened:
+            # Earlier releases kept only this, which for a host is empty unless it was bound.
+            return self.listened[0] or None
+        return self._bind
 
     @property
     def last_setup(self) -> Entry | None:
@@ -222,6 +235,10 @@ class JournalState:
                 self.terms = Terms(read_options(options), uint(wanted, 5) or None, *allowed, levels)
             case ["listened", host, port]:
                 self.listened = text(host, 253), uint(port, 2**16)
+            case ["bind", host]:
+                self._bind = text(host, 253, 1)
+            case ["exposure", public, name_chosen]:
+                self.public, self.name_chosen = flag(public), flag(name_chosen)
             case ["given" | "reported" as source, key, addresses]:
                 pairs = (array(pair, 2) for pair in array(addresses))
                 book = self.given if source == "given" else self.reported
