@@ -23,7 +23,7 @@ from casino_p2p.peer.peer import Peer
 from casino_p2p.peer.world import Settings, World
 from casino_p2p.store.journal_state import JournalState
 from casino_p2p.store.record_file import PREFIX
-from casino_p2p.store.shelf import Shelf
+from casino_p2p.store.records import RecordStore
 from casino_p2p.ui.look import Look
 from casino_p2p.ui.program import Program
 from casino_p2p.ui.state import Terminated
@@ -138,12 +138,12 @@ def make_table(
 ) -> Table:
     online, bind = state.role != "play", options.chosen_bind(flags.bind)
     owner = state.disk.name if state.disk else secrets.token_hex(4)
-    shelf = Shelf(owner, Path(flags.record) if flags.record else None)
+    store = RecordStore(owner, Path(flags.record) if flags.record else None)
     world = World(
         network=flags.network if online else None,
-        save=shelf.save,
-        recall=shelf.recall,
-        tally=partial(tally, shelf),
+        save=store.save,
+        recall=store.recall,
+        tally=partial(tally, store),
         program=Program,
         beacon=_beacon(bind) if online else None,
         entropy=entropy,

@@ -9,7 +9,7 @@ from casino_p2p.bots.levels import ALL_LEVELS
 from casino_p2p.history.results import Part, Result, results
 from casino_p2p.history.saved import SavedGame
 from casino_p2p.history.summaries import summary_of
-from casino_p2p.store.shelf import Shelf
+from casino_p2p.store.records import RecordStore
 from casino_p2p.text import look_alike
 
 
@@ -121,8 +121,8 @@ def by_ruleset(counted: Sequence[Result]) -> dict[str, Standings]:
     return {rules: Standings(r for r in counted if r.rules == rules) for rules, _ in played}
 
 
-def tally(shelf: Shelf) -> list[tuple[str, int, int]]:
+def tally(store: RecordStore) -> list[tuple[str, int, int]]:
     """The evening so far: each name with its games and its wins, the leader first."""
-    earlier = (summary_of(path) for path in shelf.records() if path not in shelf.summaries)
-    counted = results([*shelf.summaries.values(), *filter(None, earlier)])
+    earlier = (summary_of(path) for path in store.records() if path not in store.summaries)
+    counted = results([*store.summaries.values(), *filter(None, earlier)])
     return [(each.name, each.games, each.won) for each in Standings(counted).players()]

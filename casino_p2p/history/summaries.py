@@ -1,4 +1,4 @@
-"""A true summary of any record on the shelf, whether its own is old, behind, damaged or lost."""
+"""A true summary of any record in the store, whether its own is old, behind, damaged or lost."""
 
 import hashlib
 import io

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from casino_p2p.peer.match import Match
 from casino_p2p.peer.seats import LocalSeat
-from casino_p2p.store.shelf import Summary
+from casino_p2p.store.summary import Summary
 
 
 def summary_of(

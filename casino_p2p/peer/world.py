@@ -14,7 +14,7 @@ from casino_p2p.net.advert import Beacon
 from casino_p2p.net.transport import Network
 from casino_p2p.record.encoding import Value
 from casino_p2p.store.record_file import Item
-from casino_p2p.store.shelf import Summary
+from casino_p2p.store.summary import Summary
 
 T = TypeVar("T")
 
@@ -38,7 +38,7 @@ class Program(Protocol):
 
 @dataclass(frozen=True)
 class World:
-    """The network, the shelf of records, chance, threads and the time of day."""
+    """The network, the store of records, chance, threads and the time of day."""
 
     #: None for a game against bots.
     network: Network | None

@@ -35,7 +35,7 @@ class Summary:
     people: Sequence[int] = ()
     #: By seat, the level of the bot that played it here, or "program"; "" for any other seat.
     levels: Sequence[str] = ()
-    #: The shelf adds these. With `size`, the record's, a summary that fell behind can be told.
+    #: The store adds these. With `size`, the record's, a summary that fell behind can be told.
     outline: Outline = Outline()  # noqa: RUF009
     size: int = 0
 

@@ -15,7 +15,8 @@ from casino_p2p.history.saved import saved_games
 from casino_p2p.history.standings import tally
 from casino_p2p.rules import Rules
 from casino_p2p.store import journal, record_file
-from casino_p2p.store.shelf import Shelf, Summary
+from casino_p2p.store.records import RecordStore
+from casino_p2p.store.summary import Summary
 
 FIXTURES = Path(__file__).parent.parent / "fixtures"
 FIRST_FIELDS = ("game", "seat", "names", "scores", "rules", "state")
@@ -53,7 +54,7 @@ def keep(owner, sitting, state, *notes, seat=0, before=(), **more):
     names, scores = [each.name for each in game.players], sitting.referee.position.scores
     summary = Summary(game.id.hex(), seat, names, scores, game.rules.summary(), state, **more)
     signed = (*before, *sitting.record, *notes)
-    return Path(Shelf(owner).save(summary, [each.as_item() for each in signed]))
+    return Path(RecordStore(owner).save(summary, [each.as_item() for each in signed]))
 
 
 @pytest.fixture(scope="module")
@@ -149,7 +150,7 @@ def test_the_tally_is_of_one_journal_through_a_resume():
     ):
         sitting = Sitting.open(Rules(), label=label)
         keep(owner, sitting, "resigned", resignation(sitting, loser), winners=[1 - loser])
-    assert tally(Shelf("ours")) == [("East", 3, 2), ("North", 3, 1)]
+    assert tally(RecordStore("ours")) == [("East", 3, 2), ("North", 3, 1)]
 
 
 def test_a_journal_is_listed_by_its_last_setup_and_no_other_line_is_decoded(

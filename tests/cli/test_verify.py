@@ -8,7 +8,8 @@ from vector_making.vector import resignation
 from casino_p2p.conformance.sitting import Sitting
 from casino_p2p.rules import Rules
 from casino_p2p.store import record_file
-from casino_p2p.store.shelf import Shelf, Summary
+from casino_p2p.store.records import RecordStore
+from casino_p2p.store.summary import Summary
 
 
 @pytest.fixture
@@ -28,7 +29,7 @@ def games():
 
 def keep(old, *more):
     summary = Summary(old.referee.game.id.hex(), 1, ["North", "East"], [0, 0], "", "resigned")
-    Shelf("mine").save(summary, [each.as_item() for each in (*old.record, *more)])
+    RecordStore("mine").save(summary, [each.as_item() for each in (*old.record, *more)])
 
 
 def test_an_absence_is_only_the_word_of_those_who_agreed(verify, games):

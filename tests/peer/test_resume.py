@@ -20,7 +20,7 @@ from casino_p2p.history.saved import saved_games
 from casino_p2p.net.addresses import Address
 from casino_p2p.store.folders import StoreError
 from casino_p2p.store.journal import JournalFile
-from casino_p2p.store.shelf import Shelf
+from casino_p2p.store.records import RecordStore
 from tests.peer.simulation.room import simulated, terms
 
 
@@ -124,7 +124,7 @@ async def test_secrets_stay_until_the_last_entry_is_saved_everywhere(room):
 async def test_on_a_real_disk_only_the_record_is_left(room, casino_home):
     ann = room.machine("Ann")
     with closing(JournalFile()) as ann.disk:
-        ann.world["save"] = Shelf(ann.disk.name).save
+        ann.world["save"] = RecordStore(ann.disk.name).save
         ann.play_bots(terms(2, bots=("easy",)), stays=False)
         await room.all_told(Moved, [ann])
         [unfinished], secrets = saved_games(), [seed.secret for seed in ann.journal.seeds]

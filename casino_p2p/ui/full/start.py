@@ -18,7 +18,7 @@ from .canvas import Canvas, Spot
 from .cards import LARGE, draw_card
 from .house import choices, label
 from .page import Prompt
-from .shelf_menus import Form, ShelfMenus
+from .saved_menus import Form, SavedMenus
 from .text import Button, Line, Text, clip, pad, spaced, width_of, wrap_all
 
 Listing = Sequence[tuple[str, str]]
@@ -33,7 +33,7 @@ _HOST_CHOICES = {
 }
 
 
-class StartPage(ShelfMenus):
+class StartPage(SavedMenus):
     """The menu, and the forms that lead to a table."""
 
     home = "go"

@@ -8,7 +8,7 @@ import pytest
 from casino_p2p.store import folders
 from casino_p2p.store.folders import StoreError
 from casino_p2p.store.record_file import RecordFile
-from casino_p2p.store.shelf import Shelf
+from casino_p2p.store.records import RecordStore
 from casino_p2p.store.summary import Summary, read_summary
 
 SUMMARY = Summary("ab" * 32, 1, ("../Ann", "Bob"), (3, 8), "classic", "unfinished", people=(1,))
@@ -16,9 +16,9 @@ ITEMS = [["entry", b"body", b"signature"]]
 
 
 def test_a_game_has_one_record_for_each_process_and_no_name_in_its_path(casino_home, tmp_path):
-    Shelf("one").save(SUMMARY, [])
-    path = Path(Shelf("one", tmp_path / "copy").save(SUMMARY, ITEMS))
-    Shelf("two").save(SUMMARY, [])
+    RecordStore("one").save(SUMMARY, [])
+    path = Path(RecordStore("one", tmp_path / "copy").save(SUMMARY, ITEMS))
+    RecordStore("two").save(SUMMARY, [])
     assert path == casino_home / "games" / f"{'ab' * 8}-one.casino"
     assert len(list(path.parent.iterdir())) == 4
     with path.open("rb") as file:
@@ -38,73 +38,73 @@ def test_a_game_has_one_record_for_each_process_and_no_name_in_its_path(casino_h
     ids=lambda change: str(change)[:20],
 )
 def test_a_spoilt_summary_is_no_summary(change):
-    path = Path(Shelf("one").save(SUMMARY, ITEMS))
+    path = Path(RecordStore("one").save(SUMMARY, ITEMS))
     data = change if isinstance(change, bytes) else json.dumps(asdict(SUMMARY) | change).encode()
     path.with_suffix(".json").write_bytes(data)
     assert read_summary(path) is None
 
 
 def test_a_record_is_never_replaced_by_a_shorter_one():
-    path = Path(Shelf("one").save(SUMMARY, ITEMS * 2))
+    path = Path(RecordStore("one").save(SUMMARY, ITEMS * 2))
     longer = path.read_bytes()
-    assert Shelf("one").save(SUMMARY, ITEMS) == str(path)
+    assert RecordStore("one").save(SUMMARY, ITEMS) == str(path)
     assert path.read_bytes() == longer
 
 
 def test_an_owner_recalls_its_own_records_and_keeps_a_corrupt_one_aside():
-    path = Path(Shelf("one").save(SUMMARY, ITEMS))
-    Shelf("two").save(SUMMARY, [])
-    assert [[list(item) for item in record] for record in Shelf("one").recall()] == [ITEMS]
+    path = Path(RecordStore("one").save(SUMMARY, ITEMS))
+    RecordStore("two").save(SUMMARY, [])
+    assert [[list(item) for item in record] for record in RecordStore("one").recall()] == [ITEMS]
     path.write_bytes(spoilt := path.read_bytes()[:-1])
-    assert list(Shelf("one").recall()) == []
+    assert list(RecordStore("one").recall()) == []
     assert path.with_suffix(".damaged").read_bytes() == spoilt
 
 
 def test_a_copy_that_cannot_be_written_is_an_error_after_the_record_is_safe(casino_home, tmp_path):
     with pytest.raises(StoreError, match="Cannot write"):
-        Shelf("one", copy_to=tmp_path).save(SUMMARY, ITEMS)
+        RecordStore("one", copy_to=tmp_path).save(SUMMARY, ITEMS)
     assert len(list(casino_home.glob("games/*.casino"))) == 1
 
 
 @pytest.mark.parametrize("state", ["left out", "called off"])
 def test_what_no_record_shows_is_kept_until_the_game_moves(state):
-    Shelf("one").save(replace(SUMMARY, state=state), ITEMS)
-    assert read_summary(Path(Shelf("one").save(SUMMARY, ITEMS))).state == state
-    assert read_summary(Path(Shelf("one").save(SUMMARY, ITEMS * 2))).state == "unfinished"
+    RecordStore("one").save(replace(SUMMARY, state=state), ITEMS)
+    assert read_summary(Path(RecordStore("one").save(SUMMARY, ITEMS))).state == state
+    assert read_summary(Path(RecordStore("one").save(SUMMARY, ITEMS * 2))).state == "unfinished"
 
 
 def test_carrying_on_alone_does_not_hide_that_we_were_left_out():
-    Shelf("one").save(replace(SUMMARY, state="left out"), ITEMS)
-    path = Path(Shelf("one").save(replace(SUMMARY, state="carried on"), ITEMS))
+    RecordStore("one").save(replace(SUMMARY, state="left out"), ITEMS)
+    path = Path(RecordStore("one").save(replace(SUMMARY, state="carried on"), ITEMS))
     assert read_summary(path).state == "left out"
 
 
 def test_an_unchanged_record_is_not_written_again_unless_it_is_damaged():
-    path = Path(Shelf("one").save(SUMMARY, ITEMS))
+    path = Path(RecordStore("one").save(SUMMARY, ITEMS))
     whole, file = path.read_bytes(), path.stat().st_ino
-    Shelf("one").save(SUMMARY, ITEMS)
+    RecordStore("one").save(SUMMARY, ITEMS)
     assert path.stat().st_ino == file
     path.write_bytes(whole[::-1])
-    Shelf("one").save(SUMMARY, ITEMS)
+    RecordStore("one").save(SUMMARY, ITEMS)
     assert path.read_bytes() == whole
 
 
 def test_a_summary_that_cannot_be_written_stops_nothing():
-    shelf = Shelf("one")
-    path = Path(shelf.save(SUMMARY, ITEMS))
+    store = RecordStore("one")
+    path = Path(store.save(SUMMARY, ITEMS))
     path.with_suffix(".json").unlink()
     path.with_suffix(".json").mkdir()
-    shelf.save(replace(SUMMARY, state="finished"), ITEMS * 2)
-    assert shelf.summaries[path].state == "finished"
+    store.save(replace(SUMMARY, state="finished"), ITEMS * 2)
+    assert store.summaries[path].state == "finished"
 
 
 def test_a_record_that_is_held_open_stops_only_the_end_of_a_game(monkeypatch):
     def held(*_):
         raise PermissionError(13, "Access is denied")
 
-    path = Shelf("one").save(SUMMARY, ITEMS)
+    path = RecordStore("one").save(SUMMARY, ITEMS)
     monkeypatch.setattr(folders, "PAUSES", ())
     monkeypatch.setattr(os, "replace", held)
-    assert Shelf("one").save(SUMMARY, ITEMS * 2) == path
+    assert RecordStore("one").save(SUMMARY, ITEMS * 2) == path
     with pytest.raises(StoreError, match="Access is denied"):
-        Shelf("one").save(replace(SUMMARY, state="finished"), ITEMS * 2)
+        RecordStore("one").save(replace(SUMMARY, state="finished"), ITEMS * 2)

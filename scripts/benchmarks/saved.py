@@ -59,7 +59,7 @@ def figures() -> list[Figure]:
         ("finished", ["standings"]),
         ("first release's", ["standings"]),
     ):
-        folder = Path(os.environ["CASINO_HOME"], "shelf")
+        folder = Path(os.environ["CASINO_HOME"], "saved")
         fill(folder / "many", GAMES, filler, kind)
         fill(folder / "one", 1, filler, kind)
         for words in commands:

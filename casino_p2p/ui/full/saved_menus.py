@@ -17,7 +17,7 @@ Form = Callable[[], list[Line]]
 _PAGE = 12
 
 
-class ShelfMenus(Page):
+class SavedMenus(Page):
     """A page that shows one form at a time, until a command line is chosen."""
 
     def __init__(self, saved: Sequence[SavedGame]) -> None:

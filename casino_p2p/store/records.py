@@ -20,15 +20,14 @@ from casino_p2p.store.folders import (
     writing,
 )
 from casino_p2p.store.outline import outline
-from casino_p2p.store.summary import Summary as Summary
-from casino_p2p.store.summary import read_summary, write_summary
+from casino_p2p.store.summary import Summary, read_summary, write_summary
 
 #: No record shows these states, so each outlasts what a process that resumes it would say instead.
 _OUTLASTS = {"left out": ("unfinished", "carried on"), "called off": ("unfinished",)}
 
 
 @dataclass(frozen=True)
-class Shelf:
+class RecordStore:
     """The records of one evening: of one journal, through rematches, lobbies and resumes."""
 
     #: Sets this process's files apart from another terminal's, or from a seeded game's last run.
