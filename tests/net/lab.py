@@ -7,12 +7,16 @@ so none can clash with another run's or outlast a test, even one that is killed.
 import os
 import shutil
 import subprocess
+import sys
+import time
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
 from tests.processes import PATIENCE
 
-IP = shutil.which("ip", path=f"{os.environ.get('PATH', '')}{os.pathsep}/usr/sbin{os.pathsep}/sbin")
+_PATH = os.pathsep.join([os.environ.get("PATH", ""), "/usr/sbin", "/sbin"])
+IP, NFT = shutil.which("ip", path=_PATH), shutil.which("nft", path=_PATH)
 
 
 class Machine:
@@ -65,8 +69,14 @@ class Lab:
                 machine.ip(f"address add {address} dev eth{lan}{quick}", f"link set eth{lan} up")
         return machine
 
+    def replug(self, machine, address):
+        """Give a machine a new adapter on LAN 0, in place of its old one."""
+        machine.ip("link delete eth0")
+        self._plug(machine, 0, isolated=False)
+        machine.ip(f"address add {address} dev eth0", "link set eth0 up")
+
     def _plug(self, machine, lan, isolated):
-        port = f"port{len(self._machines)}-{lan}"
+        port = f"port{machine.pid}-{lan}"
         if lan not in self._lans:
             self._lans.add(lan)
             self._switch.ip(f"link add lan{lan} up type bridge mcast_snooping 0")
@@ -94,3 +104,27 @@ def why_not():
     except (OSError, subprocess.CalledProcessError) as error:
         return f"cannot make network namespaces here: {error}"
     return None
+
+
+def eventually(attempt):
+    deadline = time.monotonic() + PATIENCE
+    while not (result := attempt()):
+        assert time.monotonic() < deadline
+        time.sleep(0.1)
+    return result
+
+
+def tables_seen(on, machine, bind=""):
+    listing = on(machine, "join", bind=bind)
+    tables = listing.event("tables")["tables"]
+    assert listing.status() == (0 if tables else 3)
+    return tables
+
+
+@contextmanager
+def script_on(machine, code, *words):
+    """It prints a line when it is ready, and ends with its input."""
+    command = [*machine.prefix, sys.executable, "-c", code, *words]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as script:
+        assert script.stdout.readline()
+        yield script

@@ -1,41 +1,19 @@
-"""Real processes on machines of their own. Discovery runs here and in no other test."""
+"""Real processes on machines of their own. Discovery runs only on such machines."""
 
 import ipaddress
 import json
 import os
 import subprocess
 import sys
-import time
-from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 
-from tests.net.lab import Lab, why_not
+from tests.net.lab import eventually, script_on, tables_seen
 from tests.processes import AUTO, CASINO, ONE_DEAL, PATIENCE
 
 EVERYWHERE = {"CASINO_BIND": ""}
 MDNS_GROUP = "FB0000E0"
-
-
-@pytest.fixture
-def lab():
-    if reason := why_not():
-        pytest.skip(reason)
-    lab = Lab()
-    yield lab
-    lab.close()
-
-
-@pytest.fixture
-def on(lab, casino, tmp_path):
-    """Starts casino on a machine, which has its own saved games."""
-
-    def start(machine, *words, bind=""):
-        env = {"CASINO_BIND": bind, "CASINO_HOME": str(tmp_path / str(machine.pid))}
-        return casino(*words, env=env, prefix=machine.prefix)
-
-    return start
 
 
 def kernel(machine, table):
@@ -46,14 +24,6 @@ def connected_to(machine):
     rows = [row.split() for name in ("tcp", "tcp6") for row in kernel(machine, name).splitlines()]
     remotes = (row[2].split(":")[0][-8:] for row in rows if row[3] == "01")
     return {str(ipaddress.ip_address(int(ip, 16).to_bytes(4, sys.byteorder))) for ip in remotes}
-
-
-def eventually(attempt):
-    deadline = time.monotonic() + PATIENCE
-    while not (result := attempt()):
-        assert time.monotonic() < deadline
-        time.sleep(0.1)
-    return result
 
 
 def play_out(person):
@@ -160,13 +130,6 @@ def test_a_resumed_game_finds_its_peers_at_new_addresses(lab, on):
     assert_one_ending([on(machine, "resume", *AUTO, "--wait", PATIENCE) for machine in machines])
 
 
-def tables_seen(on, machine, bind=""):
-    listing = on(machine, "join", bind=bind)
-    tables = listing.event("tables")["tables"]
-    assert listing.status() == (0 if tables else 3)
-    return tables
-
-
 @pytest.mark.long
 def test_casino_bind_limits_discovery_to_its_address(lab, on):
     both = lab.machine("10.0.0.1/24", "10.0.1.1/24")
@@ -201,15 +164,6 @@ for n, (host, change) in enumerate(json.loads(sys.argv[2])):
 print(flush=True)
 sys.stdin.read()
 """
-
-
-@contextmanager
-def script_on(machine, code, *words):
-    """It prints a line when it is ready, and ends with its input."""
-    command = [*machine.prefix, sys.executable, "-c", code, *words]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as script:
-        assert script.stdout.readline()
-        yield
 
 
 PORT_HOLDER = """
