@@ -54,6 +54,11 @@ def play(
 @options.rules_options
 @click.option("--private", is_flag=True, help="Give the table a code that joiners must know.")
 @click.option(
+    "--public",
+    is_flag=True,
+    help="Let anyone who can reach the table join with no code. Default: local addresses only.",
+)
+@click.option(
     "--watchers",
     is_flag=True,
     help="Let others follow with `casino watch`. They read the chat and learn every address.",
@@ -70,6 +75,7 @@ def host(
     preset: str | None,
     house: tuple[str, ...],
     private: bool,
+    public: bool,
     watchers: bool,
     hints: bool,
     name: str | None,
@@ -82,13 +88,16 @@ def host(
     """
     from casino_p2p.cli import tables, wiring
 
+    if private and public:
+        raise click.UsageError("A table is either --private or --public. Leave one out.")
     chosen, rules = wiring.Flags(**flags), options.chosen_rules(preset, house)
     names = tables.people(name, persons)
     if players is None and chosen.auto and not options.at_terminal():
         # Nobody is there to say "start".
         players = 4 if rules.teams else min(len(names) + len(bots) + 1, 4)
     terms = tables.terms(rules, bots, players, watchers=watchers, hints=hints, people=len(names))
-    tables.host(chosen, names, terms, private)
+    name_chosen = options.is_chosen_name(names[0], from_flag=name is not None or bool(persons))
+    tables.host(chosen, names, terms, private=private, public=public, name_chosen=name_chosen)
 
 
 @click.command()

@@ -171,18 +171,36 @@ def chosen_rules(preset: str | None, house: tuple[str, ...]) -> Rules:
     return (favourite if preset is None else Rules.preset(preset)).with_house(house)
 
 
-def chosen_name(name: str | None) -> str:
+def _login_name() -> str:
     import getpass
 
-    from casino_p2p.cli import preferences
     from casino_p2p.events import MAX_NAME
     from casino_p2p.text import printable, shortened
 
+    try:
+        return printable(shortened(getpass.getuser(), MAX_NAME).strip())
+    except (OSError, KeyError, ImportError):
+        return "Player"
+
+
+def is_chosen_name(name: str, *, from_flag: bool) -> bool:
+    """Return whether the user chose this name, and did not just get the login name by default."""
+    from casino_p2p.cli import preferences
+
+    # The menu passes a flag even if its user has never changed the name that it suggests.
+    from_menu = click.get_current_context().find_root().invoked_subcommand is None
+    if from_flag and not from_menu:
+        return True
+    return name != _login_name() or name == preferences.load().name
+
+
+def chosen_name(name: str | None) -> str:
+    from casino_p2p.cli import preferences
+    from casino_p2p.events import MAX_NAME
+    from casino_p2p.text import printable
+
     if name is None:
-        try:
-            name = preferences.load().name or shortened(getpass.getuser(), MAX_NAME)
-        except (OSError, KeyError, ImportError):
-            name = "Player"
+        name = preferences.load().name or _login_name()
     if not 0 < len(name.strip()) <= MAX_NAME:
         problem = f"A name has 1 to {MAX_NAME} characters, and that one has {len(name.strip())}."
         raise Failure(f"{problem} Choose another with --name.", BAD_USAGE)

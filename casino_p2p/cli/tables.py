@@ -92,10 +92,21 @@ def play(
         sit(flags, keys.to_play(disk, entropy, names, agreed), entropy)
 
 
-def host(flags: Flags, names: Sequence[str], agreed: Terms, private: bool) -> None:
+def host(
+    flags: Flags,
+    names: Sequence[str],
+    agreed: Terms,
+    *,
+    private: bool,
+    public: bool,
+    name_chosen: bool,
+) -> None:
     """Open a table, and sit at it."""
     with closing(JournalFile()) as disk:
-        sit(flags, keys.to_host(disk, os.urandom, names, agreed, private))
+        state = keys.to_host(
+            disk, os.urandom, names, agreed, private, public=public, name_chosen=name_chosen
+        )
+        sit(flags, state)
 
 
 def _look_in(flags: Flags, address: Address) -> Greeting:

@@ -11,6 +11,7 @@ DEFAULT_PORT = 21052
 MAX_ADDRESSES = 4
 
 IP = ipaddress.IPv4Address | ipaddress.IPv6Address
+Subnet = ipaddress.IPv4Network | ipaddress.IPv6Network
 
 _HOST_NAME = re.compile(r"(?!-)[\w-]{1,63}(\.[\w-]{1,63})*\.?")
 _LEAD_IN = re.compile(r"^(casino +(join|watch|doctor) +)?((tcp|https?)://)?", re.I)

@@ -11,6 +11,8 @@ from casino_p2p.record.setup import MAX_NAME, MAX_SEATS
 from casino_p2p.record.signing import VERSION
 
 MAX_RULES = 200
+#: Announced in place of a name that the user did not choose.
+UNNAMED_HOST = "Host"
 
 
 @dataclass(frozen=True)

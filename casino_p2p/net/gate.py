@@ -10,6 +10,7 @@ from casino_p2p.net.errors import Broken, Goodbye, LinkError
 from casino_p2p.net.faults import Fault, FaultLog
 from casino_p2p.net.handshake import HANDSHAKE_SECONDS, Caller, ask_who
 from casino_p2p.net.link import Link
+from casino_p2p.net.locality import LocalOnly
 from casino_p2p.net.transport import Connection, Listener
 from casino_p2p.record.encoding import Malformed
 
@@ -19,7 +20,7 @@ WRONG_CODE_SECONDS = 1
 
 class Doorkeeper(Protocol):
     def is_seated(self, key: bytes) -> bool:
-        """Whether the game's setup names this link key, which then needs no code."""
+        """Whether this link key has a seat, and so may come from anywhere, with no code."""
 
     def refusal(self, key: bytes, role: str) -> str | None:
         """The reason to turn this dialler away, if there is one."""
@@ -33,9 +34,12 @@ class Gate:
         entropy: Callable[[int], bytes],
         secret: bytes | None,
         faults: FaultLog | None = None,
+        local_only: LocalOnly | None = None,
     ) -> None:
+        """With neither a `secret` nor `local_only`, the keeper alone decides who comes in."""
         self._keeper, self._serve, self._entropy, self._secret = keeper, serve, entropy, secret
         self._faults = faults or FaultLog()
+        self._local_only = local_only
         #: Connections that have not yet been let in, oldest first, and where each is from.
         self._strangers: dict[trio.CancelScope, str] = {}
         self._guessing: dict[str, float] = {}
@@ -90,13 +94,22 @@ class Gate:
                 proof = said.mac(self._secret, "listener")
             else:
                 refusal = "code"
+        elif self._is_outsider(said.dialler, connection.remote_host):
+            refusal = "code"
         if refusal := refusal or self._keeper.refusal(said.dialler, said.role):
             if refusal == "fault":
                 self._blame(connection, "a link key that is no point, or is the listener's own")
             await connection.frames.send(["goodbye", refusal])
             return None
+        if self._local_only and said.role != "watch":
+            self._local_only.remember(said.dialler)
         await connection.frames.send(["welcome", proof])
         return Link(connection, said.dialler, said.role, dialled=False)
+
+    def _is_outsider(self, key: bytes, host: str) -> bool:
+        if self._local_only is None or self._keeper.is_seated(key):
+            return False
+        return not self._local_only.admits(key, host)
 
     def _blame(self, connection: Connection, why: str) -> None:
         self._faults.refused(None, connection.remote_host, Fault("link.auth", "auth", why))

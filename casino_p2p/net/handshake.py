@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import trio
 
 from casino_p2p.net.addresses import Address
-from casino_p2p.net.errors import Broken, LinkError
+from casino_p2p.net.errors import Broken, Goodbye, LinkError
 from casino_p2p.net.faults import Fault
 from casino_p2p.net.frames import ROLES, Frame
 from casino_p2p.net.socket_errors import no_answer
@@ -97,6 +97,14 @@ def has_no_code() -> LinkError:
     return LinkError("impostor", message)
 
 
+def _not_local() -> LinkError:
+    message = (
+        "That table has no code, so it takes players only from its own network. "
+        "Ask the host to open it with --private, and to give you the code."
+    )
+    return LinkError("code", message)
+
+
 async def introduce(greeting: Greeting, key: SigningKey, role: str, secret: bytes | None) -> None:
     """The dialler's side. `secret` is the stretched code, if we are to prove one."""
     connection = greeting.connection
@@ -108,6 +116,10 @@ async def introduce(greeting: Greeting, key: SigningKey, role: str, secret: byte
         answer = blob(array(_expect(await connection.frames.receive(), "welcome"), 2)[1])
     except Malformed as error:
         raise _faulty("broken", "welcome", error) from error
+    except Goodbye as goodbye:
+        if goodbye.cause == "code" and not greeting.private:
+            raise _not_local() from goodbye
+        raise
     if secret and not hmac.compare_digest(answer, said.mac(secret, "listener")):
         message = "That table does not know your code, so it is not the one you were invited to."
         raise LinkError("impostor", message)

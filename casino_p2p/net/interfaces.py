@@ -8,6 +8,7 @@ from typing import NamedTuple
 import ifaddr
 
 from casino_p2p.net.addresses import IP, is_wildcard, literal, reach
+from casino_p2p.net.locality import subnet_of
 from casino_p2p.net.windows_adapters import is_disconnected
 
 # Linux and macOS give an interface a short name. Windows gives it a maker's description and a
@@ -70,8 +71,7 @@ def interfaces() -> list[Interface]:
             continue
         for entry in adapter.ips:
             if ip := literal(entry.ip if isinstance(entry.ip, str) else entry.ip[0]):
-                prefix = min(entry.network_prefix, ip.max_prefixlen)
-                network = ipaddress.ip_network((ip, prefix), strict=False)
+                network = subnet_of(ip, entry.network_prefix)
                 audience = _audience(ip, f"{adapter.nice_name}\n{entry.nice_name}")
                 found.append(Interface(ip, network, audience))
     return sorted(found, key=_unlikeliness)

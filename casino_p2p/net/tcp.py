@@ -7,10 +7,10 @@ from contextlib import suppress
 import trio
 
 from casino_p2p.net import tls
-from casino_p2p.net.addresses import Address, literal
+from casino_p2p.net.addresses import Address, Subnet, literal
 from casino_p2p.net.errors import LinkError
 from casino_p2p.net.frames import FrameStream
-from casino_p2p.net.interfaces import own_addresses
+from casino_p2p.net.interfaces import interfaces, own_addresses
 from casino_p2p.net.socket_errors import dial_error, listen_error
 from casino_p2p.net.trace import Trace
 from casino_p2p.net.transport import Connection
@@ -67,6 +67,9 @@ class TcpListener:
 
     def reachable_at(self) -> list[tuple[str, str]]:
         return own_addresses(self.address.host)
+
+    def own_subnets(self) -> list[Subnet]:
+        return [interface.network for interface in interfaces()]
 
     async def accept(self) -> Connection:
         while True:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Protocol
 
-from casino_p2p.net.addresses import Address
+from casino_p2p.net.addresses import Address, Subnet
 from casino_p2p.net.frames import FrameStream
 from casino_p2p.record.signing import SigningKey
 
@@ -24,6 +24,9 @@ class Listener(Protocol):
 
     def reachable_at(self) -> list[tuple[str, str]]:
         """(host, who can use it), the likeliest first."""
+
+    def own_subnets(self) -> list[Subnet]:
+        """Return the subnets that this machine is on now."""
 
     async def accept(self) -> Connection: ...
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
+from dataclasses import replace
 from functools import partial
 from typing import Protocol
 
@@ -10,12 +11,14 @@ import trio
 from casino_p2p.events import Emit, Listening, Notice, printable
 from casino_p2p.net import listening
 from casino_p2p.net.addresses import MAX_ADDRESSES, Address
+from casino_p2p.net.advert import UNNAMED_HOST, Advert
 from casino_p2p.net.codes import stretch
 from casino_p2p.net.errors import LinkError
 from casino_p2p.net.faults import FaultLog
 from casino_p2p.net.gate import Doorkeeper, Gate
 from casino_p2p.net.handshake import Greeting, has_no_code, knock
 from casino_p2p.net.link import Link
+from casino_p2p.net.locality import LocalOnly
 from casino_p2p.net.mesh import Mesh, Owner
 from casino_p2p.net.transport import Listener, Network
 from casino_p2p.peer.addressbook import AddressBook
@@ -24,6 +27,11 @@ from casino_p2p.peer.waiting_links import WAITS
 from casino_p2p.peer.world import Settings, World
 from casino_p2p.record.signing import SigningKey
 from casino_p2p.store.journal_state import JournalState
+
+OUTSIDER_REFUSED = (
+    "Somebody at {} was turned away, because that is outside your network. "
+    "To play over the internet, host with --private."
+)
 
 
 class Keeper(Owner, Doorkeeper, Protocol):
@@ -103,21 +111,40 @@ class Connections:
         cleanup.callback(listener.close)
         # Synced, or after a power cut we would not be where the others look for us.
         journal.write(["listened", *listener.address], sync=True)
-        gate = Gate(keeper, mesh.serve, world.entropy, secret, mesh.faults)
+        gate = Gate(
+            keeper, mesh.serve, world.entropy, secret, mesh.faults, self._local_only(listener)
+        )
         self._nursery.start_soon(gate.run, listener)
         if beacon := world.beacon:
-            advert, found = lambda: self._phase().advert(), self.book.discovered
-            self._nursery.start_soon(beacon.run, listener.address, advert, found)
+            found = self.book.discovered
+            self._nursery.start_soon(beacon.run, listener.address, self._advert, found)
         if journal.role == "host" or journal.resumed:
             self.emit_listening()
+
+    def _local_only(self, listener: Listener) -> LocalOnly | None:
+        """Return the rule for a table with no code. Only a host takes newcomers at all."""
+        journal = self._journal
+        if journal.role != "host" or journal.code or journal.public:
+            return None
+        return LocalOnly(
+            listener.own_subnets, lambda host: self._emit(Notice(OUTSIDER_REFUSED.format(host)))
+        )
+
+    def _advert(self) -> Advert:
+        """Return the phase's advert, without a name that is only the login name."""
+        advert = self._phase().advert()
+        return advert if self._journal.name_chosen else replace(advert, host_name=UNNAMED_HOST)
+
+    def _in_lobby(self) -> bool:
+        return self._phase().status().phase == "hosting"
 
     def emit_listening(self) -> None:
         """Tell the interface where we listen, if we do."""
         if listener := self._listener:
             port, journal = listener.address.port, self._journal
             code = journal.code if journal.role == "host" and journal.code else None
-            shown = tuple((Address(h, port).short, who) for h, who in listener.reachable_at())
-            self._emit(Listening(port, shown, code, self._phase().status().phase != "hosting"))
+            shown = tuple((Address(host, port).short, who) for host, who in listener.reachable_at())
+            self._emit(Listening(port, shown, code, not self._in_lobby()))
 
     async def close(self) -> None:
         """Send what is waiting, and say goodbye."""

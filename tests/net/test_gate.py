@@ -13,6 +13,7 @@ from casino_p2p.net.dialler import link_up
 from casino_p2p.net.errors import Broken, Goodbye, LinkError
 from casino_p2p.net.gate import Gate
 from casino_p2p.net.handshake import Greeting, Transcript, knock
+from casino_p2p.net.locality import LocalOnly
 from casino_p2p.record.signing import Tag
 from tests.net.wires import GUEST, HOST, TABLE, THIRD, Wires, connection_pair
 
@@ -20,10 +21,10 @@ SECRET, WRONG = b"s" * 32, b"w" * 32
 
 
 class Table(Wires):
-    def __init__(self, nursery, secret=None):
+    def __init__(self, nursery, secret=None, local_only=None):
         super().__init__()
         self.links, self.seated, self.reason = [], set(), None
-        nursery.start_soon(Gate(self, self._serve, os.urandom, secret).run, self)
+        nursery.start_soon(Gate(self, self._serve, os.urandom, secret, None, local_only).run, self)
 
     async def _serve(self, link):
         self.links.append(link)
@@ -203,3 +204,38 @@ async def test_32_strangers_may_wait_ten_seconds_and_cannot_crowd_out_a_guest(
     crowd = [await knock(table, TABLE) for _ in range(40)]
     await link_up(guest, GUEST, "seat", None)
     assert [await closing_time(greeting) for greeting in crowd] == [0] * 9 + [10] * 31
+
+
+OUTSIDE = "203.0.113.9"
+
+
+@pytest.mark.parametrize("role", ["seat", "queue", "watch"])
+async def test_with_no_code_an_outsider_is_refused_and_reported_once(nursery, autojump_clock, role):
+    reported = []
+    table = Table(nursery, local_only=LocalOnly(list, reported.append))
+    table.source = OUTSIDE
+    for _ in range(2):
+        with pytest.raises(LinkError, match="only from its own network") as refused:
+            await table.enter(role=role)
+        assert refused.value.cause == "code"
+    assert (reported, table.links) == ([OUTSIDE], [])
+
+
+async def test_a_seated_key_returns_from_anywhere(nursery, autojump_clock):
+    table = Table(nursery, local_only=LocalOnly(list, pytest.fail))
+    table.source, table.seated = OUTSIDE, {GUEST.public}
+    assert await table.answer_to(auth) == "welcome"
+
+
+@pytest.mark.parametrize(
+    ("role", "reason", "answer"),
+    [("seat", None, "welcome"), ("watch", None, "code"), ("seat", "full", "code")],
+)
+async def test_only_a_guest_who_was_welcomed_returns_from_anywhere(
+    nursery, autojump_clock, role, reason, answer
+):
+    table = Table(nursery, local_only=LocalOnly(list, lambda _host: None))
+    table.reason = reason
+    await table.answer_to(lambda said: auth(replace(said, role=role)))
+    table.source, table.reason = OUTSIDE, None
+    assert await table.answer_to(auth) == answer

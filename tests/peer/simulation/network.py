@@ -151,6 +151,9 @@ class Listener:
     def reachable_at(self):
         return [(self.interface.host, "this network")]
 
+    def own_subnets(self):
+        return []
+
     async def accept(self):
         return await self._accepted.receive()
 

@@ -1,0 +1,57 @@
+"""Which addresses are local, and so may come to a table that has no code."""
+
+import ipaddress
+from collections import deque
+from collections.abc import Callable, Iterable
+
+from casino_p2p.net.addresses import IP, Subnet, literal
+
+#: Python's `is_private` also has ranges that lead to the internet, such as Teredo's.
+LOCAL_RANGES = tuple(
+    ipaddress.ip_network(written)
+    for written in (
+        *("127.0.0.0/8", "::1/128"),  # loopback
+        *("169.254.0.0/16", "fe80::/10"),  # link-local
+        *("10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "fc00::/7"),  # private networks
+        "100.64.0.0/10",  # mesh VPNs
+    )
+)
+MAX_REMEMBERED_GUESTS = 256
+
+
+def subnet_of(ip: IP, prefix: int) -> Subnet:
+    """Return the subnet of an interface. DHCPv6 gives a /128 where the network is a /64."""
+    longest = 32 if ip.version == 4 else 64
+    return ipaddress.ip_network((ip, min(prefix, longest)), strict=False)
+
+
+def is_local(host: str, own_subnets: Iterable[Subnet]) -> bool:
+    """Return whether this address is in a local range or in one of this machine's subnets."""
+    ip = literal(host)
+    return ip is not None and any(ip in subnet for subnet in (*LOCAL_RANGES, *own_subnets))
+
+
+class LocalOnly:
+    """The rule at a table with no code: a newcomer must dial from a local address."""
+
+    def __init__(
+        self, own_subnets: Callable[[], Iterable[Subnet]], on_first_refusal: Callable[[str], None]
+    ) -> None:
+        self._own_subnets, self._on_first_refusal = own_subnets, on_first_refusal
+        self._has_refused = False
+        # A lobby frees a seat as soon as its link breaks, and so forgets who may come back.
+        self._guests: deque[bytes] = deque(maxlen=MAX_REMEMBERED_GUESTS)
+
+    def admits(self, key: bytes, host: str) -> bool:
+        """Return whether this link key may come in from there. The first refusal is reported."""
+        if key in self._guests or is_local(host, self._own_subnets()):
+            return True
+        if not self._has_refused:
+            self._has_refused = True
+            self._on_first_refusal(host)
+        return False
+
+    def remember(self, key: bytes) -> None:
+        """Let this guest, who has been welcomed, return from any address."""
+        if key not in self._guests:
+            self._guests.append(key)

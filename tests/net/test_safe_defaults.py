@@ -1,0 +1,108 @@
+"""Whom a table admits and what it announces, with real processes on machines of their own."""
+
+import pytest
+
+from tests.net.lab import eventually, tables_seen
+from tests.processes import AUTO, ONE_DEAL
+
+OUTSIDE = "203.0.113.9/24"
+
+
+def route_between(inside, outside):
+    """Let two machines on LAN 0 reach each other, though they share no subnet."""
+    for machine in (inside, outside):
+        machine.ip("route replace default dev eth0")
+
+
+@pytest.fixture
+def home_and_away(lab):
+    machines = lab.machine("10.0.0.1/24"), lab.machine(OUTSIDE)
+    route_between(*machines)
+    return machines
+
+
+def wait_until_seated(host, name):
+    def is_seated():
+        return any(name in [p["name"] for p in lobby["players"]] for lobby in host.all("lobby"))
+
+    assert host.until(is_seated), host.errors
+
+
+def test_a_table_with_no_code_refuses_outsiders_and_says_so_once(on, home_and_away):
+    home, away = home_and_away
+    host = on(home, "host", "--watchers")
+    host.event("listening")
+    for outsider in [on(away, command, "10.0.0.1") for command in ("join", "watch")]:
+        assert outsider.status() == 3
+        assert "only from its own network" in outsider.errors
+    host.type("quit")
+    host.status()
+    (notice,) = host.all("notice")
+    assert "203.0.113.9" in notice["text"]
+    assert "--private" in notice["text"]
+
+
+@pytest.mark.long
+def test_a_private_table_takes_outsiders_who_know_the_code(on, home_and_away):
+    home, away = home_and_away
+    host = on(home, "host", "--private")
+    on(away, "join", "10.0.0.1", "--name", "Ben", "--code", host.event("listening")["code"])
+    wait_until_seated(host, "Ben")
+
+
+@pytest.mark.long
+def test_a_public_table_is_public_and_named_after_resuming(lab, on, home_and_away):
+    home, away = home_and_away
+    host = on(home, "host", "--public", "--name", "Ann")
+    host.event("listening")
+    host.kill()
+    host = on(home, "resume")
+    host.event("listening")
+    on(away, "join", "10.0.0.1", "--name", "Ben")
+    wait_until_seated(host, "Ben")
+    looker = lab.machine("10.0.0.2/24")
+    assert [table["name"] for table in eventually(lambda: tables_seen(on, looker))] == ["Ann"]
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(
+    ("own", "other"),
+    [("198.51.100.1/24", "198.51.100.2/24"), ("2001:db8::1/128", "2001:db8::2/64")],
+)
+def test_a_neighbour_with_a_public_address_is_local(lab, on, own, other):
+    home, neighbour = lab.machine(own), lab.machine(other)
+    home.ip(f"route add {other.partition('/')[0]} dev eth0")
+    host = on(home, "host")
+    host.event("listening")
+    on(neighbour, "join", own.partition("/")[0], "--name", "Ben")
+    wait_until_seated(host, "Ben")
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(("players", "reached"), [(3, "lobby"), (2, "turn")])
+def test_a_guest_returns_from_outside_to_its_lobby_or_game(lab, on, players, reached):
+    home, laptop = lab.machine("10.0.0.1/24"), lab.machine("10.0.0.2/24")
+    host = on(home, "host", "--players", players, *ONE_DEAL)
+    host.event("listening")
+    guest = on(laptop, "join", "10.0.0.1", "--name", "Ben", *AUTO)
+    wait_until_seated(host, "Ben")
+    host.event(reached)
+    guest.kill()
+    if reached == "lobby":
+        assert len(host.event("lobby", 3)["players"]) == 1
+    laptop.readdress(OUTSIDE)
+    route_between(home, laptop)
+    guest = on(laptop, "resume", *AUTO)
+    if reached == "lobby":
+        assert host.event("lobby", 4)["players"][1]["name"] == "Ben"
+    else:
+        host.type(host.event("turn")["moves"][0])
+        guest.event("move", seat=0)
+
+
+@pytest.mark.long
+def test_the_login_name_is_not_announced(lab, on):
+    home, looker = lab.machine("10.0.0.1/24"), lab.machine("10.0.0.2/24")
+    host = on(home, "host", "--private", LOGNAME="asmith")
+    assert host.event("lobby")["players"][0]["name"] == "asmith"
+    assert [table["name"] for table in eventually(lambda: tables_seen(on, looker))] == ["Host"]
