@@ -145,7 +145,7 @@ def make_table(
         recall=store.recall,
         tally=partial(tally, store),
         program=Program,
-        beacon=_beacon(bind) if online else None,
+        beacon=_beacon(bind or state.bind) if online else None,
         entropy=entropy,
     )
     usual = None if attended else UNATTENDED_TIMEOUT

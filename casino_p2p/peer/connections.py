@@ -80,12 +80,18 @@ class Connections:
                 link = await self._dial_table(network, mesh, settings.table)
             if not self.watching:
                 with suppress(LinkError):  # we can still dial out, and be relayed to
-                    await listen([Address(link.connection.local_host, 0)])
+                    await listen(listening.for_joining(settings.bind, link.connection.local_host))
                 journal.write(sync=True)
             await self._nursery.start(mesh.serve, link)
         elif journal.listened or journal.role != "host":
             before = Address(*(journal.listened or ("", 0)))
-            await listen(listening.for_resuming(settings.bind, settings.port, before))
+            bind = settings.bind or journal.bind
+            try:
+                await listen(listening.for_resuming(bind, settings.port, before))
+            except LinkError as error:
+                if error.cause == "bad-bind" and bind and not settings.bind:
+                    raise listening.bind_is_gone(bind) from error
+                raise
         else:
             await listen(listening.for_new_table(settings.bind, settings.port))
         for key in self.book.known():
@@ -109,6 +115,8 @@ class Connections:
             secret = await world.compute(partial(stretch, journal.code, self.key))
         self._listener = listener = listening.listen(network, self._key, choices)
         cleanup.callback(listener.close)
+        if bind := self._settings.bind:
+            journal.write(["bind", bind])
         # Synced, or after a power cut we would not be where the others look for us.
         journal.write(["listened", *listener.address], sync=True)
         gate = Gate(

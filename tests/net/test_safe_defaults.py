@@ -106,3 +106,31 @@ def test_the_login_name_is_not_announced(lab, on):
     host = on(home, "host", "--private", LOGNAME="asmith")
     assert host.event("lobby")["players"][0]["name"] == "asmith"
     assert [table["name"] for table in eventually(lambda: tables_seen(on, looker))] == ["Host"]
+
+
+def test_resuming_never_widens_a_bind(lab, on):
+    machine = lab.machine("10.0.0.1/24", "10.8.0.1/24")
+    host = on(machine, "host", "--bind", "10.8.0.1", "--players", 2, "--bot", "easy")
+    host.event("turn")
+    host.type("adjourn")
+    assert host.status() == 3
+    machine.ip("address flush dev eth1")
+    refused = on(machine, "resume")
+    assert (refused.status(), refused.all("listening")) == (3, [])
+    assert "listens only on 10.8.0.1" in refused.errors
+    (offered,) = on(machine, "resume", "--bind", "0.0.0.0").event("listening")["addresses"]
+    assert offered["address"] == "10.0.0.1"
+
+
+@pytest.mark.long
+def test_a_guests_bind_is_kept_too(lab, on):
+    host = on(lab.machine(None, "10.8.0.1/24"), "host", "--players", 2)
+    host.event("listening")
+    laptop = lab.machine("10.0.0.2/24", "10.8.0.2/24")
+    guest = on(laptop, "join", "10.8.0.1", bind="10.8.0.2")
+    guest.event("seated")
+    guest.kill()
+    laptop.ip("address flush dev eth1")
+    refused = on(laptop, "resume")
+    assert refused.status() == 3
+    assert "listens only on 10.8.0.2" in refused.errors
