@@ -13,13 +13,14 @@ from unittest.mock import AsyncMock, Mock
 
 import click
 import ifaddr
+import psutil
 import pytest
 import trio
 
 from casino_p2p import cli
 from casino_p2p.cli import lan
 from casino_p2p.events import TableError
-from casino_p2p.net import interfaces, socket_errors, tcp, windows_adapters
+from casino_p2p.net import interfaces, socket_errors, tcp
 from casino_p2p.net.addresses import Address
 from casino_p2p.net.errors import LinkError
 from casino_p2p.store import folders
@@ -168,10 +169,10 @@ def test_an_empty_lan_on_macos_names_the_permission(system, command, monkeypatch
     assert "Local Network" in command("join")[1]
 
 
-def offered(monkeypatch, description, connection, status=1):
+def offered(monkeypatch, description, connection, up=True):
     adapter = ifaddr.Adapter("{0}", description, [ifaddr.IP("192.168.7.2", 24, connection)], 9)
     monkeypatch.setattr(ifaddr, "get_adapters", lambda: [adapter])
-    monkeypatch.setattr(windows_adapters, "oper_status", {9: status}.get)
+    monkeypatch.setattr(psutil, "net_if_stats", lambda: {connection: SimpleNamespace(isup=up)})
     return dict(interfaces.own_addresses("")).get("192.168.7.2")
 
 
@@ -195,16 +196,13 @@ def test_adapters_are_labelled_by_both_their_names(monkeypatch, description, con
     assert offered(monkeypatch, description, connection) == label
 
 
-@pytest.mark.parametrize(("status", "label"), [(2, None), (5, None), (None, "this network")])
-def test_a_disconnected_adapter_is_not_offered(monkeypatch, status, label):
-    assert offered(monkeypatch, "Realtek PCIe GbE", "Ethernet", status) == label
+def test_a_disconnected_adapter_is_not_offered(monkeypatch):
+    assert offered(monkeypatch, "Realtek PCIe GbE", "Ethernet", up=False) is None
 
 
-@on_windows
-def test_windows_says_which_adapters_are_up():
+def test_both_libraries_have_one_name_for_an_adapter():
     [loopback] = (a for a in ifaddr.get_adapters() if "127.0.0.1" in [each.ip for each in a.ips])
-    assert windows_adapters.oper_status(loopback.index) == 1
-    assert windows_adapters.oper_status(2**24 - 1) is None
+    assert psutil.net_if_stats()[loopback.ips[0].nice_name].isup
 
 
 def test_windows_expands_no_argument(monkeypatch, capsys):

@@ -1,16 +1,18 @@
 """Finding tables, and lost peers, on the LAN. It is a convenience: no failure here ends a game."""
 
+import secrets
 import socket
 import threading
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 import trio
 
 from casino_p2p.net.addresses import MAX_ADDRESSES, Address, is_wildcard, literal
 from casino_p2p.net.advert import Advert
-from casino_p2p.net.interfaces import Interface, outward
+from casino_p2p.net.interfaces import Interface, interfaces, outward
 from casino_p2p.record.encoding import Malformed
 
 if TYPE_CHECKING:
@@ -36,8 +38,28 @@ def lan_interfaces(bind: str | None) -> list[Interface]:
         except (OSError, ValueError, TypeError):
             return []
     usable = outward(host)
-    # One socket for both families does not work everywhere.
-    return [interface for interface in usable if interface.ip.version == 4] or usable
+    # An adapter that gave itself a link-local address may be on a network that has only IPv6.
+    with_ipv4 = {lan.adapter for lan in usable if lan.ip.version == 4 and not lan.ip.is_link_local}
+    return [lan for lan in usable if lan.ip.version == 4 or lan.adapter not in with_ipv4]
+
+
+def _by_adapter(lans: Iterable[Interface]) -> list[list[Interface]]:
+    """Group the interfaces that can share an announcement: those of one adapter and IP version."""
+    groups: dict[tuple[int | None, int], list[Interface]] = {}
+    for lan in lans:
+        groups.setdefault((lan.adapter, lan.ip.version), []).append(lan)
+    return list(groups.values())
+
+
+def is_neighbour(lans: Sequence[Interface], host: str) -> bool:
+    """Return whether this address is on one of these networks, and on no narrower one of ours."""
+    ip = literal(host)
+    if ip is None or not any(ip in lan.network for lan in lans):
+        return False
+    # A VPN's 10.0.0.0/8 does not make a neighbour of a machine on the LAN's 10.0.0.0/24.
+    ours = [own for own in interfaces() if ip in own.network]
+    longest = max((own.network.prefixlen for own in ours), default=0)
+    return any(own.adapter == lans[0].adapter and own.network.prefixlen == longest for own in ours)
 
 
 def neighbours(hosts: Iterable[str], lans: Sequence[Interface]) -> list[str]:
@@ -50,7 +72,7 @@ def neighbours(hosts: Iterable[str], lans: Sequence[Interface]) -> list[str]:
 
 
 def look(bind: str | None, stop: threading.Event | None = None) -> list[Sighting]:
-    """Blocks for two seconds, or until `stop`. Raises OSError if the LAN cannot be asked."""
+    """Block for one search, or until `stop`. Raises OSError if the LAN cannot be asked."""
     lans = lan_interfaces(bind)
     if not lans:
         return []
@@ -78,10 +100,30 @@ def tables_nearby(bind: str | None) -> list[Sighting]:
     )
 
 
-def _announcement(hosts: list[str], port: int) -> "Announcement":
+def _announcement(name: str, lans: list[Interface], port: int) -> "Announcement":
     from casino_p2p.net import mdns  # slow to load, so this too is left to a thread
 
-    return mdns.Announcement(hosts, port)
+    hosts = [str(lan.ip) for lan in lans]
+    return mdns.Announcement(name, hosts, port, partial(is_neighbour, lans))
+
+
+async def _announce_on(
+    name: str, lans: list[Interface], port: int, advert: Callable[[], Advert]
+) -> None:
+    """Keep the advert announced on one adapter, and try again whenever that fails."""
+    while True:
+        with suppress(Exception):  # as in `look`
+            announcement = await trio.to_thread.run_sync(_announcement, name, lans, port)
+            try:
+                said = None
+                while True:
+                    if (txt := advert().txt()) != said:
+                        await trio.to_thread.run_sync(announcement.say, said := txt)
+                    await trio.sleep(POLL_SECONDS)
+            finally:
+                with trio.CancelScope(shield=True), suppress(Exception):
+                    await trio.to_thread.run_sync(announcement.close)
+        await trio.sleep(INTERFACE_SECONDS)
 
 
 class LanBeacon:
@@ -101,35 +143,26 @@ class LanBeacon:
             nursery.start_soon(self._announce, listening, advert)
             await self._seek(advert, found)
 
-    def _hosts(self, listening: Address) -> list[str]:
+    def _lans(self, listening: Address) -> list[Interface]:
+        lans = lan_interfaces(listening.host)
+        if not self._bind:
+            return lans
         allowed = lan_interfaces(self._bind)
-        ours = [lan for lan in lan_interfaces(listening.host) if not self._bind or lan in allowed]
-        return [str(lan.ip) for lan in ours]
+        return [lan for lan in lans if lan in allowed]
 
     async def _announce(self, listening: Address, advert: Callable[[], Advert]) -> None:
-        """The announcement is made anew whenever this machine's addresses change."""
+        """Tell each network its own addresses, and start again whenever the interfaces change."""
+        list_lans = partial(trio.to_thread.run_sync, self._lans, listening, abandon_on_cancel=True)
         while True:
-            hosts = await trio.to_thread.run_sync(self._hosts, listening, abandon_on_cancel=True)
-            if hosts:
-                with suppress(Exception):  # as in `look`
-                    await self._announce_at(hosts, listening, advert)
-                    continue
-            await trio.sleep(INTERFACE_SECONDS)
-
-    async def _announce_at(
-        self, hosts: list[str], listening: Address, advert: Callable[[], Advert]
-    ) -> None:
-        announcement = await trio.to_thread.run_sync(_announcement, hosts, listening.port)
-        try:
-            said = None
-            while hosts == await trio.to_thread.run_sync(self._hosts, listening):
-                for _ in range(INTERFACE_SECONDS // POLL_SECONDS):
-                    if (txt := advert().txt()) != said:
-                        await trio.to_thread.run_sync(announcement.say, said := txt)
-                    await trio.sleep(POLL_SECONDS)
-        finally:
-            with trio.CancelScope(shield=True), suppress(Exception):
-                await trio.to_thread.run_sync(announcement.close)
+            lans = await list_lans()
+            # A fresh name needs no probing: it cannot clash, even with ours from before a crash.
+            name = f"casino-{secrets.token_hex(8)}"
+            async with trio.open_nursery() as nursery:
+                for group in _by_adapter(lans):
+                    nursery.start_soon(_announce_on, name, group, listening.port, advert)
+                while await list_lans() == lans:
+                    await trio.sleep(INTERFACE_SECONDS)
+                nursery.cancel_scope.cancel()
 
     async def _seek(
         self, advert: Callable[[], Advert], found: Callable[[bytes, list[Address]], None]

@@ -6,10 +6,10 @@ from enum import Enum
 from typing import NamedTuple
 
 import ifaddr
+import psutil
 
-from casino_p2p.net.addresses import IP, is_wildcard, literal, reach
+from casino_p2p.net.addresses import IP, Subnet, is_wildcard, literal, reach
 from casino_p2p.net.locality import subnet_of
-from casino_p2p.net.windows_adapters import is_disconnected
 
 # Linux and macOS give an interface a short name. Windows gives it a maker's description and a
 # connection's name, and there "virtual" is said of VPNs, hotspots and bridged cards alike.
@@ -36,9 +36,13 @@ class Audience(Enum):
 
 
 class Interface(NamedTuple):
+    """One address of a network adapter."""
+
     ip: IP
-    network: ipaddress.IPv4Network | ipaddress.IPv6Network
+    network: Subnet
     audience: Audience
+    #: The system's index of the adapter. One that is plugged in again gets a new index.
+    adapter: int | None
 
 
 def in_vpn_range(ip: IP) -> bool:
@@ -53,33 +57,38 @@ def _audience(ip: IP, names: str) -> Audience:
     return Audience.VIRTUAL if _VIRTUAL_INTERFACE.search(names) else Audience.LAN
 
 
-def _unlikeliness(interface: Interface) -> tuple[bool, bool, int, int]:
+def _unlikeliness(interface: Interface) -> tuple[bool, bool, bool, int, int]:
     audience, version = interface.audience, interface.ip.version
     local = audience is Audience.LOOPBACK, audience is Audience.VIRTUAL
-    return *local, version, list(Audience).index(audience)
+    return *local, interface.ip.is_link_local, version, list(Audience).index(audience)
 
 
 def interfaces() -> list[Interface]:
-    """The likeliest to be of use first."""
+    """Return those that are up, the likeliest to be of use first."""
     try:
         adapters = ifaddr.get_adapters()
+        down = {name for name, stats in psutil.net_if_stats().items() if not stats.isup}
     except OSError:  # some sandboxes forbid the listing
         return []
     found = []
     for adapter in adapters:
-        if is_disconnected(adapter.index):
-            continue
         for entry in adapter.ips:
-            if ip := literal(entry.ip if isinstance(entry.ip, str) else entry.ip[0]):
+            ip = literal(entry.ip if isinstance(entry.ip, str) else entry.ip[0])
+            if ip and entry.nice_name not in down:
                 network = subnet_of(ip, entry.network_prefix)
                 audience = _audience(ip, f"{adapter.nice_name}\n{entry.nice_name}")
-                found.append(Interface(ip, network, audience))
+                found.append(Interface(ip, network, audience, adapter.index))
     return sorted(found, key=_unlikeliness)
+
+
+def _can_be_dialled(ip: IP) -> bool:
+    # An IPv6 link-local address needs the name of an interface on the dialler's machine.
+    return reach(ip) > 1 or (ip.version == 4 and ip.is_link_local)
 
 
 def outward(bound_to: str) -> list[Interface]:
     """Those at which other machines can reach a listener that is bound there."""
-    usable = [interface for interface in interfaces() if reach(interface.ip) > 1]
+    usable = [interface for interface in interfaces() if _can_be_dialled(interface.ip)]
     if is_wildcard(bound_to):
         return [each for each in usable if each.ip.version == 4 or bound_to != "0.0.0.0"]
     return [each for each in usable if each.ip == literal(bound_to)][:1]

@@ -121,6 +121,11 @@ def test_our_addresses_come_likeliest_first(monkeypatch):
     assert interfaces.own_addresses("") == [("127.0.0.1", "this machine only")]
 
 
+def test_a_link_local_ipv4_address_is_offered_after_the_others(monkeypatch):
+    pretend_adapters(monkeypatch, eth0="169.254.3.4/16 fe80::2/64", wlan0="fd00::2/64")
+    assert [host for host, _ in interfaces.own_addresses("")] == ["fd00::2", "169.254.3.4"]
+
+
 def test_each_of_a_codes_forty_bits_counts():
     codes = {new_code((1 << bit).to_bytes(5, "big")) for bit in range(40)}
     assert len(codes | {new_code(bytes(5))}) == 41

@@ -20,7 +20,7 @@ class Lan:
     def __init__(self):
         self.log, self.services, self.looks = [], [], []
 
-    def announce(self, hosts, port):
+    def announce(self, name, hosts, port, is_neighbour):
         self.log.append(hosts)
         return self
 
@@ -45,7 +45,7 @@ def lan(monkeypatch):
     monkeypatch.setattr(mdns, "look", lan.look)
     monkeypatch.setattr(trio.to_thread, "run_sync", inline)
     pretend_adapters(
-        monkeypatch, lo="127.0.0.1/8", docker0="172.17.0.1/16", eth0="10.0.0.2/24 169.254.0.2/16"
+        monkeypatch, lo="127.0.0.1/8", docker0="172.17.0.1/16", eth0="10.0.0.2/24 fd00::2/64"
     )
     return lan
 
@@ -136,6 +136,7 @@ class Peer:
 
 
 async def test_the_announcement_follows_the_table_and_the_machine(lan, monkeypatch, autojump_clock):
+    pretend_adapters(monkeypatch, eth0="10.0.0.2/24")
     async with trio.open_nursery() as nursery:
         peer = Peer(nursery, LOBBY)
         await trio.sleep(10)
@@ -145,10 +146,42 @@ async def test_the_announcement_follows_the_table_and_the_machine(lan, monkeypat
         await trio.sleep(10)
         nursery.cancel_scope.cancel()
     assert lan.log == [
-        *(["10.0.0.2", "172.17.0.1"], LOBBY, Advert(KEY), "closed"),
+        *(["10.0.0.2"], LOBBY, Advert(KEY), "closed"),
         *(["192.168.1.2"], Advert(KEY), "closed"),
     ]
     assert lan.looks == []
+
+
+async def test_each_adapter_announces_its_own_addresses(lan, monkeypatch, nursery, autojump_clock):
+    pretend_adapters(
+        monkeypatch,
+        eth0="10.0.0.2/24 10.0.5.2/24 fd00::2/64",
+        eth1="169.254.3.4/16 fd01::2/64 fe80::2/64",
+        eth2="192.168.1.2/24",
+        down=["eth2"],
+    )
+    Peer(nursery, LOBBY)
+    await trio.sleep(1)
+    announced = [hosts for hosts in lan.log if isinstance(hosts, list)]
+    assert sorted(announced) == [["10.0.0.2", "10.0.5.2"], ["169.254.3.4"], ["fd01::2"]]
+
+
+async def test_a_replugged_adapter_is_announced_anew(lan, monkeypatch, nursery, autojump_clock):
+    pretend_adapters(monkeypatch, eth0="10.0.0.2/24")
+    Peer(nursery, LOBBY)
+    await trio.sleep(1)
+    pretend_adapters(monkeypatch, eth0="10.0.0.2/24", first_index=7)
+    await trio.sleep(10)
+    assert lan.log == [["10.0.0.2"], LOBBY, "closed", ["10.0.0.2"], LOBBY]
+
+
+@pytest.mark.parametrize(
+    ("asker", "answered"),
+    [("10.8.0.9", True), ("10.0.0.9", False), ("192.168.1.9", False), ("fe80::1%eth0", False)],
+)
+def test_a_direct_answer_stays_on_its_network(monkeypatch, asker, answered):
+    pretend_adapters(monkeypatch, eth0="10.0.0.2/24", eth1="192.168.1.2/24", wg0="10.8.0.1/8")
+    assert discovery.is_neighbour(discovery.lan_interfaces("10.8.0.1"), asker) is answered
 
 
 @pytest.mark.parametrize(
@@ -185,4 +218,4 @@ async def test_a_failing_zeroconf_ends_no_game(monkeypatch, nursery, autojump_cl
     monkeypatch.setattr(mdns, "look", fail)
     Peer(nursery, Advert(KEY, missing=frozenset([OTHER])))
     await trio.sleep(29)
-    assert len(tried) == 6 + 5
+    assert len(tried) == 2 * 6 + 5  # announcements on two adapters, and searches

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.net.lab import eventually, tables_seen
+from tests.net.lab import eventually, script_on, tables_seen
 from tests.processes import AUTO, ONE_DEAL
 
 OUTSIDE = "203.0.113.9/24"
@@ -134,3 +134,53 @@ def test_a_guests_bind_is_kept_too(lab, on):
     refused = on(laptop, "resume")
     assert refused.status() == 3
     assert "listens only on 10.8.0.2" in refused.errors
+
+
+#: Asks the group and the host for tables until its input ends, and prints each address it hears.
+ASKER = """
+import select, socket, sys
+from zeroconf import DNSAddress, DNSIncoming, DNSOutgoing, DNSQuestion
+here, host, group = socket.inet_aton(sys.argv[1]), sys.argv[2], "224.0.0.251"
+direct, member = socket.socket(type=socket.SOCK_DGRAM), socket.socket(type=socket.SOCK_DGRAM)
+direct.setsockopt(socket.IPPROTO_IP, socket.IP_MULTICAST_IF, here)
+member.bind((group, 5353))
+member.setsockopt(socket.IPPROTO_IP, socket.IP_ADD_MEMBERSHIP, socket.inet_aton(group) + here)
+(query := DNSOutgoing(0)).add_question(DNSQuestion("_casino-p2p._tcp.local.", 12, 1))
+print(flush=True)
+number = 0
+while sys.stdin not in (ready := select.select([sys.stdin, direct, member], [], [], 0.2)[0]):
+    for udp in ready:
+        for record in DNSIncoming(udp.recv(9000)).answers():
+            if isinstance(record, DNSAddress):
+                how = "direct" if udp is direct else "group"
+                print(how, socket.inet_ntoa(record.address), flush=True)
+    for target in () if ready else (group, host):
+        number += 1  # a responder ignores a packet that it has just seen
+        direct.sendto(number.to_bytes(2, "big") + query.packets()[0][2:], (target, 5353))
+"""
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(("bind", "told_to_lan"), [("", {b"10.0.0.1"}), ("10.8.0.1", set())])
+def test_each_network_learns_only_its_own_address(lab, on, bind, told_to_lan):
+    home = lab.machine("10.0.0.1/24", "10.8.0.1/24")
+    on_lan, on_vpn = lab.machine("10.0.0.2/24"), lab.machine(None, "10.8.0.2/24")
+    with (
+        script_on(on_lan, ASKER, "10.0.0.2", "10.0.0.1") as lan,
+        script_on(on_vpn, ASKER, "10.8.0.2", "10.8.0.1") as vpn,
+    ):
+        on(home, "host", bind=bind)
+        # The LAN asks as often as the VPN does, so by now it has had its chances.
+        heard = []
+        while heard.count(b"direct 10.8.0.1\n") < 10:
+            heard.append(vpn.stdout.readline())
+            assert heard[-1].split()[1] == b"10.8.0.1"
+        lan.stdin.close()
+        assert {line.split()[1] for line in lan.stdout} == told_to_lan
+
+
+@pytest.mark.long
+def test_a_table_on_two_networks_is_listed_once(lab, on):
+    on(lab.machine("10.0.0.1/24", "10.0.1.1/24", "fd00::1/64"), "host").event("listening")
+    looker = lab.machine("10.0.0.2/24", "10.0.1.2/24", "fd00::2/64")
+    assert len(eventually(lambda: tables_seen(on, looker))) == 1

@@ -1,8 +1,10 @@
 """Stand-ins for the network: memory streams for the mock clock, and made-up interfaces."""
 
 import math
+from types import SimpleNamespace
 
 import ifaddr
+import psutil
 import trio
 import trio.testing
 
@@ -55,12 +57,15 @@ class Talker:
         return self.waiting.pop(0) if self.waiting else None
 
 
-def pretend_adapters(monkeypatch, **adapters):
+def pretend_adapters(monkeypatch, down=(), first_index=1, **adapters):
     def entry(name, written):
         host, prefix = written.split("/")
         return ifaddr.IP((host, 0, 0) if ":" in host else host, int(prefix), name)
 
     listed = [
-        ifaddr.Adapter(n, n, [entry(n, w) for w in ips.split()]) for n, ips in adapters.items()
+        ifaddr.Adapter(name, name, [entry(name, written) for written in ips.split()], index)
+        for index, (name, ips) in enumerate(adapters.items(), first_index)
     ]
+    stats = {name: SimpleNamespace(isup=name not in down) for name in adapters}
+    monkeypatch.setattr(psutil, "net_if_stats", lambda: stats)
     monkeypatch.setattr(ifaddr, "get_adapters", lambda: listed)
