@@ -28,6 +28,7 @@ from casino_p2p.peer.world import Settings, World
 from casino_p2p.record.signing import SigningKey
 from casino_p2p.store.journal_state import JournalState
 
+ADDRESS_CHECK_SECONDS = 5
 OUTSIDER_REFUSED = (
     "Somebody at {} was turned away, because that is outside your network. "
     "To play over the internet, host with --private."
@@ -58,6 +59,8 @@ class Connections:
         self.book = AddressBook(journal, settings.peers, self.seek)
         self._mesh: Mesh | None = None
         self._listener: Listener | None = None
+        #: Where the interface was last told that we can be reached.
+        self._shown_at: list[tuple[str, str]] = []
         self._secrets: dict[bytes, bytes] = {}
 
     async def open(self, keeper: Keeper, cleanup: ExitStack) -> None:
@@ -128,6 +131,8 @@ class Connections:
             self._nursery.start_soon(beacon.run, listener.address, self._advert, found)
         if journal.role == "host" or journal.resumed:
             self.emit_listening()
+        if journal.role == "host":
+            self._nursery.start_soon(self._follow_addresses, listener)
 
     def _local_only(self, listener: Listener) -> LocalOnly | None:
         """Return the rule for a table with no code. Only a host takes newcomers at all."""
@@ -143,6 +148,13 @@ class Connections:
         advert = self._phase().advert()
         return advert if self._journal.name_chosen else replace(advert, host_name=UNNAMED_HOST)
 
+    async def _follow_addresses(self, listener: Listener) -> None:
+        """Keep the addresses in the lobby's invitation up to date."""
+        while True:
+            await trio.sleep(ADDRESS_CHECK_SECONDS)
+            if self._in_lobby() and listener.reachable_at() != self._shown_at:
+                self.emit_listening()
+
     def _in_lobby(self) -> bool:
         return self._phase().status().phase == "hosting"
 
@@ -151,7 +163,8 @@ class Connections:
         if listener := self._listener:
             port, journal = listener.address.port, self._journal
             code = journal.code if journal.role == "host" and journal.code else None
-            shown = tuple((Address(host, port).short, who) for host, who in listener.reachable_at())
+            self._shown_at = listener.reachable_at()
+            shown = tuple((Address(host, port).short, who) for host, who in self._shown_at)
             self._emit(Listening(port, shown, code, not self._in_lobby()))
 
     async def close(self) -> None:

@@ -50,6 +50,17 @@ def test_a_direct_cable_is_a_network(lab, on):
     assert addresses_seen(on, lab.machine("169.254.8.2/16")) == ["169.254.7.1:21052"]
 
 
+def test_the_lobby_follows_the_hosts_address(lab, on):
+    machine = lab.machine("10.0.0.1/24")
+    machine.ip("link set eth0 down")
+    host = on(machine, "host")
+    assert offered(host.event("listening")) == [("127.0.0.1", "this machine only")]
+    machine.ip("link set eth0 up")
+    assert offered(host.event("listening", 2)) == [("10.0.0.1", "this network")]
+    machine.ip("address add 192.168.5.7/24 dev eth0", "address delete 10.0.0.1/24 dev eth0")
+    host.event("listening", addresses=[{"address": "192.168.5.7", "kind": "this network"}])
+
+
 @pytest.mark.parametrize(
     ("own", "other", "address"),
     [
