@@ -13,7 +13,7 @@ from casino_p2p.deck.libsodium import FlawedLibsodium, check_libsodium
 from casino_p2p.net.addresses import DEFAULT_PORT, Address, literal, reach
 from casino_p2p.net.codes import BadCode, parse_code
 from casino_p2p.net.errors import LinkError
-from casino_p2p.net.interfaces import Audience, in_vpn_range, interfaces, own_addresses
+from casino_p2p.net.interfaces import Audience, in_vpn_range, interfaces, outward
 from casino_p2p.net.listening import listen
 from casino_p2p.net.probe import Probe, probe
 from casino_p2p.net.socket_errors import permission_advice
@@ -46,8 +46,7 @@ def _cryptography() -> Findings:
     try:
         check_libsodium()
     except FlawedLibsodium as error:
-        yield PROBLEM, error.problem
-        yield TRY, error.advice
+        yield from _explained(error)
 
 
 def _saving() -> Findings:
@@ -82,9 +81,8 @@ def _hosting(bind: str) -> Findings:
         yield OK, f"A table can be opened on port {DEFAULT_PORT}."
     else:
         yield NOTE, f"Port {DEFAULT_PORT} is in use, so a new table would take the next free one."
-    addresses = own_addresses(host)
-    if any(audience != Audience.LOOPBACK.value for _, audience in addresses):
-        listed = ", ".join(f"{host} ({audience})" for host, audience in addresses)
+    if usable := outward(host):
+        listed = ", ".join(f"{own.ip} ({own.audience.value})" for own in usable)
         yield OK, f"Others can join this machine at {listed}."
     elif bind:
         yield NOTE, f"Only this machine can join, because CASINO_BIND is {bind}."
@@ -126,11 +124,10 @@ def _stopped(address: Address, found: Probe, error: LinkError) -> Findings:
             yield TRY, f"If a seat there is yours: casino resume --peer {address.short}"
 
 
-def _explained(error: LinkError) -> Findings:
-    cause, _, step = str(error).partition(". ")
-    yield PROBLEM, cause.removesuffix(".") + "."
-    if step:
-        yield TRY, step
+def _explained(error: LinkError | FlawedLibsodium) -> Findings:
+    yield PROBLEM, error.problem
+    if error.advice:
+        yield TRY, error.advice
 
 
 def _unreachable(address: Address, cause: str) -> Findings:
@@ -182,7 +179,7 @@ def _likely_cause(address: Address, cause: str, allow: str) -> Findings:
             yield NOTE, f"{address.host} is a VPN's address, and this machine is on no VPN."
             yield TRY, 'Connect to the host\'s VPN, or use its address marked "this network".'
     elif ip and not near and reach(ip) < 3:
-        here = ", ".join(str(own.network) for own in ours if reach(own.ip) > 1) or "no network"
+        here = ", ".join(str(own.network) for own in outward("")) or "no network"
         yield NOTE, f"{address.host} is private to some network, and this machine is on {here}."
         yield TRY, "Get on the host's Wi-Fi or VPN. From another place, use a tunnel (ssh -L)."
     elif near:

@@ -75,11 +75,12 @@ def read_hello(frame: Frame, address: Address) -> tuple[bytes, bool]:
     """The nonce, and whether a code is wanted. Raises Malformed or LinkError."""
     versions = [uint(version) for version in array(_expect(frame, "hello")[1], most=16)]
     if VERSION not in versions:
-        message = (
+        raise LinkError(
+            "version",
             f"The table at {address} speaks protocol version {max(versions, default=0)}, and this "
-            f"program speaks version {VERSION}. Upgrade casino on the side with the lower one."
+            f"program speaks version {VERSION}.",
+            "Upgrade casino on the side with the lower one.",
         )
-        raise LinkError("version", message)
     try:
         _, _, nonce, private = array(frame, 4)
         return blob(nonce, 32), flag(private)
@@ -89,7 +90,7 @@ def read_hello(frame: Frame, address: Address) -> tuple[bytes, bool]:
 
 def _faulty(cause: str, kind: str, error: Malformed) -> LinkError:
     fault = Fault("frame.form", kind, str(error))
-    return LinkError(cause, f"The host's program is faulty: {fault}. Ask for another table.")
+    return LinkError(cause, f"The host's program is faulty: {fault}.", "Ask for another table.")
 
 
 def has_no_code() -> LinkError:
@@ -98,11 +99,11 @@ def has_no_code() -> LinkError:
 
 
 def _not_local() -> LinkError:
-    message = (
-        "That table has no code, so it takes players only from its own network. "
-        "Ask the host to open it with --private, and to give you the code."
+    return LinkError(
+        "code",
+        "That table has no code, so it takes players only from its own network.",
+        "Ask the host to open it with --private, and to give you the code.",
     )
-    return LinkError("code", message)
 
 
 async def introduce(greeting: Greeting, key: SigningKey, role: str, secret: bytes | None) -> None:

@@ -28,12 +28,12 @@ def for_resuming(bind: str | None, port: int | None, before: Address) -> list[Ad
 
 def bind_is_gone(bind: str) -> LinkError:
     """Return the error for a saved game whose chosen address cannot be had any more."""
-    message = (
-        f"This game listens only on {bind}, which is not an address of this machine now. "
+    return LinkError(
+        "bad-bind",
+        f"This game listens only on {bind}, which is not an address of this machine now.",
         "Connect to that network again, or choose another address with `casino resume --bind` "
-        "(0.0.0.0 for every network)."
+        "(0.0.0.0 for every network).",
     )
-    return LinkError("bad-bind", message)
 
 
 def listen(network: Network, key: SigningKey, choices: list[Address]) -> Listener:

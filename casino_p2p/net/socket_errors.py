@@ -53,60 +53,56 @@ def _numbers(error: BaseException) -> Iterator[int]:
 def no_answer(address: Address, seconds: float | None = None) -> LinkError:
     """Windows keeps silent about a port where nothing listens, just as a firewall does."""
     waited = "" if seconds is None else f" in {seconds} seconds"
-    message = (
-        f"No answer from {address}{waited}. Check the address, and that `casino host` is running "
-        f"there; if so, a firewall is in the way. `casino doctor {address.short}` says more."
+    return LinkError(
+        "silent",
+        f"No answer from {address}{waited}.",
+        "Check the address, and that `casino host` is running there; if so, a firewall is in the "
+        f"way. `casino doctor {address.short}` says more.",
     )
-    return LinkError("silent", message)
 
 
 def dial_error(address: Address, error: Exception) -> LinkError:
-    """Why no connection was made."""
+    """Return the reason why no connection was made."""
     if isinstance(error, socket.gaierror | UnicodeError):
-        message = f"No machine called {address.host} was found. Check the name, or use its address."
-        return LinkError("no-name", message)
+        problem = f"No machine called {address.host} was found."
+        return LinkError("no-name", problem, "Check the name, or use its address.")
     numbers = set(_numbers(error))
     if errno.ECONNREFUSED in numbers:
-        message = (
-            f"Nothing is listening at {address}: the connection was refused. Check that "
-            "`casino host` is running there, and copy the address from its screen."
-        )
-        return LinkError("refused", message)
+        problem = f"Nothing is listening at {address}: the connection was refused."
+        advice = "Check that `casino host` is running there, and copy the address from its screen."
+        return LinkError("refused", problem, advice)
     if errno.ETIMEDOUT in numbers:
         return no_answer(address)
     if numbers & {errno.EACCES, errno.EPERM}:
-        message = (
-            f"This machine does not let casino connect to {address}. Allow Python in its "
-            "firewall, antivirus or VPN program."
-        )
-        return LinkError("blocked", message)
+        problem = f"This machine does not let casino connect to {address}."
+        advice = "Allow Python in its firewall, antivirus or VPN program."
+        return LinkError("blocked", problem, advice)
     if numbers & {errno.EMFILE, errno.ENFILE, errno.ENOBUFS}:
-        message = "This machine has no room for another connection. Close some programs."
-        return LinkError("blocked", message)
-    message = f"There is no route to {address}. Check that you are on the host's network or VPN."
-    advice = permission_advice() if errno.EHOSTUNREACH in numbers else ""
-    return LinkError("no-route", f"{message} {advice}".strip())
+        problem = "This machine has no room for another connection."
+        return LinkError("blocked", problem, "Close some programs.")
+    advice = "Check that you are on the host's network or VPN."
+    if errno.EHOSTUNREACH in numbers:
+        advice = f"{advice} {permission_advice()}".rstrip()
+    return LinkError("no-route", f"There is no route to {address}.", advice)
 
 
 def listen_error(address: Address, error: Exception) -> LinkError:
-    """Why no listener was opened."""
+    """Return the reason why no listener was opened."""
     number, port = next(_numbers(error), errno.EINVAL), address.port
     if number == errno.EADDRINUSE:
-        message = f"Port {port} is taken. Choose another with --port, or leave --port out."
-        return LinkError("taken", message)
+        advice = "Choose another with --port, or leave --port out."
+        return LinkError("taken", f"Port {port} is taken.", advice)
     if number == errno.EACCES and 0 < port < 1024 and sys.platform != "win32":
-        message = f"Port {port} needs special rights. Choose one above 1023 with --port."
-        return LinkError("forbidden", message)
+        problem = f"Port {port} needs special rights."
+        return LinkError("forbidden", problem, "Choose one above 1023 with --port.")
     if number == errno.EACCES and port:  # Windows sets whole ranges aside, for Hyper-V and WSL
-        message = f"Port {port} is reserved by the system or a program. Choose another with --port."
-        return LinkError("forbidden", message)
+        problem = f"Port {port} is reserved by the system or a program."
+        return LinkError("forbidden", problem, "Choose another with --port.")
     if number == errno.EADDRNOTAVAIL or isinstance(error, socket.gaierror | ValueError):
-        message = (
-            f"Cannot listen on {address.host}: it is not an address of this machine. Give --bind "
-            "(or CASINO_BIND) one that `casino doctor` lists, or leave it out."
-        )
-        return LinkError("bad-bind", message)
+        problem = f"Cannot listen on {address.host}: it is not an address of this machine."
+        advice = "Give --bind (or CASINO_BIND) one that `casino doctor` lists, or leave it out."
+        return LinkError("bad-bind", problem, advice)
     told = getattr(error, "strerror", None) if number > 10000 else None
     why = _REASONS.get(number) or told or os.strerror(number)
-    message = f"Cannot listen on {address.host or 'this machine'}: {why}. Try another with --bind."
-    return LinkError("bad-bind", message)
+    problem = f"Cannot listen on {address.host or 'this machine'}: {why}."
+    return LinkError("bad-bind", problem, "Try another with --bind.")

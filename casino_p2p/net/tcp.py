@@ -20,19 +20,20 @@ _CUT_SHORT = (ssl.SSLEOFError, ssl.SSLSyscallError)
 
 
 def not_a_table(address: Address) -> LinkError:
-    message = f"What answers at {address} is not a Casino table. Check the address and port."
-    return LinkError("not-casino", message)
+    problem = f"What answers at {address} is not a Casino table."
+    return LinkError("not-casino", problem, "Check the address and port.")
 
 
 def _handshake_error(address: Address, error: Exception) -> LinkError:
     cause = error.__cause__
     if isinstance(cause, ssl.SSLError) and not isinstance(cause, _CUT_SHORT):
         return not_a_table(address)
-    message = (
+    return LinkError(
+        "hung-up",
         f"What answers at {address} hung up at once: it is not a Casino table, or it is a tunnel "
-        "with no table at its far end. Check the port, and that `casino host` is running."
+        "with no table at its far end.",
+        "Check the port, and that `casino host` is running.",
     )
-    return LinkError("hung-up", message)
 
 
 def _connection(
@@ -114,11 +115,11 @@ class TcpNetwork:
         try:
             context = tls.listener_context(key)
         except OSError as error:
-            message = (
-                f"Cannot write a temporary file, which a link needs: {error.strerror}. "
-                "Free some space, or set TMPDIR to a folder that can be written."
-            )
-            raise LinkError("no-temp", message) from error
+            raise LinkError(
+                "no-temp",
+                f"Cannot write a temporary file, which a link needs: {error.strerror}.",
+                "Free some space, or set TMPDIR to a folder that can be written.",
+            ) from error
         try:
             # Resolved first: only so does a scope such as %eth0 reach the socket.
             where = socket.getaddrinfo(*address, family)[0][4] if address.host else address

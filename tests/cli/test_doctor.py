@@ -109,6 +109,7 @@ def unreachable(monkeypatch, command):
         ("100.101.1.1", "silent", {}, "a VPN's address, and this machine is on no VPN"),
         ("100.101.1.1", "silent", {"tailscale0": "100.90.0.1/32"}, "both are on the same VPN"),
         ("10.0.0.9", "silent", {}, "this machine is on 192.168.1.0/24"),
+        ("10.0.0.9", "no-route", {"eth0": "169.254.3.4/16"}, "/24, 169.254.0.0/16."),
         ("1.2.3.4", "silent", {}, "router must forward TCP port 21052"),
     ],
 )
