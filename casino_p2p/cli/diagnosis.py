@@ -3,6 +3,7 @@
 import os
 import secrets
 from collections.abc import Iterator
+from contextlib import closing
 
 import trio
 
@@ -19,7 +20,8 @@ from casino_p2p.net.probe import Probe, probe
 from casino_p2p.net.socket_errors import permission_advice
 from casino_p2p.net.tcp import TcpNetwork
 from casino_p2p.record.signing import VERSION, SigningKey
-from casino_p2p.store.folders import StoreError, journal_folder, remove, replace_file
+from casino_p2p.store.folders import StoreError, journal_folder
+from casino_p2p.store.journal import CannotLock, JournalFile
 
 OK, NOTE, PROBLEM, TRY = "OK", "Note", "Problem", "Try"
 
@@ -50,14 +52,17 @@ def _cryptography() -> Findings:
 
 
 def _saving() -> Findings:
+    # Not named like a journal, so that no list of games shows it.
     trial = journal_folder() / f"doctor-{secrets.token_hex(4)}"
     try:
-        trial.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        replace_file(trial, [bytes(4096)])
-        remove(trial)
-    except (OSError, StoreError) as error:
-        cause = error.__cause__ if isinstance(error, StoreError) else error
-        yield PROBLEM, f"Games cannot be saved in {trial.parent}: {getattr(cause, 'strerror', '')}."
+        with closing(JournalFile(trial)) as disk:
+            disk.replace(bytes(4096))
+            disk.delete()
+    except CannotLock as error:
+        yield from _explained(error)
+    except StoreError as error:
+        reason = getattr(error.__cause__, "strerror", "")
+        yield PROBLEM, f"Games cannot be saved in {trial.parent}: {reason}."
         yield TRY, "Free some space, make the folder writable, or set CASINO_HOME to another."
     else:
         yield OK, f"Games can be saved in {trial.parent.parent}."
@@ -124,7 +129,7 @@ def _stopped(address: Address, found: Probe, error: LinkError) -> Findings:
             yield TRY, f"If a seat there is yours: casino resume --peer {address.short}"
 
 
-def _explained(error: LinkError | FlawedLibsodium) -> Findings:
+def _explained(error: LinkError | FlawedLibsodium | CannotLock) -> Findings:
     yield PROBLEM, error.problem
     if error.advice:
         yield TRY, error.advice

@@ -6,6 +6,7 @@ after damage, so bytes that another seat put in an entry are never taken for an 
 
 import base64
 import binascii
+import errno
 import os
 import re
 import secrets
@@ -19,6 +20,7 @@ import filelock
 
 from casino_p2p.record.encoding import Malformed, Value, array, decode, encode
 from casino_p2p.store.folders import (
+    CannotWrite,
     StoreError,
     journal_folder,
     patiently,
@@ -33,6 +35,8 @@ MAGIC = b"casino-p2p journal 1\n"
 #: Of a journal that holds rules with an extension. The first release leaves such a one alone.
 EXTENDED_MAGIC = b"casino-p2p journal 2\n"
 MAX_JOURNAL = 80 * 2**20
+#: What a file system answers if it has no locks, or if its lock service is down.
+_NO_LOCKS = (errno.ENOLCK, errno.ENOTSUP, errno.EOPNOTSUPP, errno.EINVAL)
 _BASE_64 = re.compile(rb"[A-Za-z0-9+/=]*")
 
 
@@ -90,6 +94,16 @@ class InUse(StoreError):
     pass
 
 
+class CannotLock(CannotWrite):
+    """The file system will not lock a file, as on some NFS mounts."""
+
+    advice = "Set CASINO_HOME to a folder on a local disk."
+
+    def __init__(self, folder: Path, error: OSError) -> None:
+        self.problem = f"Games cannot be saved in {folder}, where locking fails: {error.strerror}."
+        super().__init__(f"{self.problem} {self.advice}")
+
+
 def read_journal(path: Path) -> bytes:
     with reading(path), path.open("rb") as file:
         data = file.read(MAX_JOURNAL + 1)
@@ -112,6 +126,11 @@ class JournalFile:
                 self._lock.acquire(blocking=False)
             except filelock.Timeout:
                 raise InUse("That game is open in another terminal. Carry on there.") from None
+            except OSError as error:
+                self.close()
+                if error.errno in _NO_LOCKS:
+                    raise CannotLock(self.path.parent, error) from error
+                raise
 
     def read(self) -> bytes:
         return read_journal(self.path)

@@ -2,6 +2,8 @@
 
 import json
 import socket
+import subprocess
+import sys
 from types import SimpleNamespace
 
 import pytest
@@ -15,6 +17,7 @@ from casino_p2p.net.discovery import Sighting
 from casino_p2p.net.errors import LinkError
 from casino_p2p.net.tcp import TcpNetwork
 from tests.net.wires import HOST, pretend_adapters
+from tests.processes import AUTO, PATIENCE
 
 
 def test_a_real_private_table(casino, command):
@@ -151,6 +154,30 @@ def test_a_machine_that_cannot_save_or_listen(command, casino_home, monkeypatch)
     assert status == 3
     assert "Problem: Games cannot be saved" in said
     assert "Problem: Cannot listen on 198.51.100.77" in said
+
+
+#: The command, on a file system that refuses every lock.
+CASINO_WITHOUT_LOCKS = """
+import errno, fcntl, os
+def flock(*_):
+    raise OSError(errno.ENOLCK, os.strerror(errno.ENOLCK))
+fcntl.flock = flock
+from casino_p2p.cli import main
+main()
+"""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no flock")
+@pytest.mark.parametrize("words", [["doctor"], ["play", *AUTO]])
+def test_a_folder_without_locks_is_not_taken_for_a_full_one(casino_home, words):
+    command = [sys.executable, "-c", CASINO_WITHOUT_LOCKS, *words]
+    done = subprocess.run(command, input="", capture_output=True, text=True, timeout=PATIENCE)
+    said = done.stdout + done.stderr
+    assert done.returncode == 3
+    assert "where locking fails" in said
+    assert "a folder on a local disk" in said
+    assert "space" not in said
+    assert not [path for path in casino_home.rglob("*") if path.is_file()]
 
 
 @pytest.mark.parametrize(
