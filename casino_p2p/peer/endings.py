@@ -36,11 +36,12 @@ def absent(game: LiveGame) -> tuple[Absent, ...]:
     return tuple(found)
 
 
-def has_no_more(game: LiveGame, key: bytes) -> bool:
-    """Whether this process has told us of a record that is no longer than ours."""
-    other, match = game.others[key], game.match
-    shorter = other.length is not None and other.length <= len(match.entries)
-    return shorter or other.head in match.numbers
+def awaited(game: LiveGame) -> int:
+    """The seat that the game waits for. After a resume, that is one we have yet to hear from."""
+    match, owed = game.match, game.match.referee.owed
+    assert owed is not None
+    behind = [key for key, other in game.others.items() if not other.has_no_more_than(match)]
+    return match.seats_of(behind[0])[0] if behind and not game.caught_up else owed.seat
 
 
 def _done_at(game: LiveGame, key: bytes) -> list[bytes]:

@@ -1,41 +1,32 @@
-"""One game in this process: each entry is judged, journalled and told, in that order."""
+"""One game in this process. Each entry is judged, journalled and announced, in that order."""
 
-import math
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 
 import trio
 
-from casino_p2p.events import (
-    Cheated,
-    DealEnded,
-    Emit,
-    Event,
-    GameEnded,
-    Left,
-    Offered,
-    Seated,
-    Tally,
-    printable,
-)
+from casino_p2p.events import DealEnded, GameEnded, Left, Tally
+from casino_p2p.peer.announcer import Announcer
 from casino_p2p.peer.context import PeerContext
 from casino_p2p.peer.match import Accepted, Match
 from casino_p2p.peer.notes import Notes
 from casino_p2p.peer.presence import RemotePeer
-from casino_p2p.peer.seats import for_people, local_seats
+from casino_p2p.peer.seats import local_seats
 from casino_p2p.peer.summary import summary_of
 from casino_p2p.record.entry import Entry
 from casino_p2p.record.note import Note
-from casino_p2p.referee.faults import BadSetup, Cheat, LinkFault
+from casino_p2p.referee.faults import BadSetup, LinkFault
 from casino_p2p.referee.referee import Referee
 from casino_p2p.referee.shuffling import SoundShuffle
 
 
 class LiveGame:
-    """A `Match`, with our seats in it, what the others have said, and its place on the disk."""
+    """A `Match`, with our seats in it, what the others have said, and its place on the disk.
+
+    Other modules read its attributes, and change them only through its methods.
+    """
 
     def __init__(
         self, context: PeerContext, match: Match, previous: "LiveGame | None" = None
@@ -46,10 +37,13 @@ class LiveGame:
         #: The seats of the people at this computer. A watcher has none.
         self.people = tuple(seat.number for seat in self.seats.values() if seat.is_users)
         self.notes = Notes({seat: n for (g, seat), n in self._journal.heard.items() if g == game})
-        now, host = trio.current_time(), match.link_of(0)
+        self.announcer = Announcer(context, match, self.seats)
+        now, first = trio.current_time(), match.link_of(0)
+        #: Whether seat 0 is still that of the process which opened the table.
+        self.has_host = links.is_host(first)
         #: By link key.
         self.others = {
-            key: RemotePeer(True, now, now, None if host in (key, links.key) else host)
+            key: RemotePeer(True, now, now, None if first in (key, links.key) else first)
             for key in (seat.link for seat in setup.seats)
             if key != links.key
         }
@@ -63,11 +57,9 @@ class LiveGame:
         #: The game that we go back to, for as long as this one is provisional.
         self.before = previous if setup.follows and self.seats else None
         #: The following games that fell through.
-        self.called_off: deque[bytes] = deque(maxlen=8)
+        self.rolled_back: deque[bytes] = deque(maxlen=8)
         #: Entries that our own files hold, but that do not follow on from the head.
         self.orphan_entries: list[Entry] = []
-        #: Another seat's shuffle, while it is being judged and one of ours is next.
-        self.shuffle_before_ours: Entry | None = None
         #: False after a resume, until we know that no other seat has more of the record.
         self.caught_up = True
         #: While another game has taken its place, or we are leaving, it takes no entry.
@@ -75,20 +67,17 @@ class LiveGame:
         #: What its summary says where the record cannot: "called off" or "left out".
         self.fate: str | None = None
         self.record_path = ""
-        self.nudged_at = -math.inf
-        #: The winners as the interface last heard of them.
-        self.told_winners: tuple[int, ...] | None = None
-        self.told_offers: tuple[Offered, ...] = ()
+        #: The winners in the game's `GameEnded`, or in the latest correction to that.
+        self.announced_winners: tuple[int, ...] | None = None
+        self._shuffle_before_ours: Entry | None = None
         self._given_hints = previous.hinted_names if previous else frozenset[str]()
-        self._story: list[tuple[Emit, Event]] = []
-        self._live = False
         #: How many entries the record file has.
         self._saved = 0
         self._judging = trio.Lock()
         if previous:
             with suppress(BadSetup):  # a rematch, or a watcher missed the old game's end
                 match.follow_on(previous.match)
-        self._narrate(match.game.started())
+        self.announcer.record(match.game.started())
 
     @property
     def hinted_names(self) -> frozenset[str]:
@@ -105,11 +94,11 @@ class LiveGame:
     def begin(
         self, previous: "LiveGame | None" = None, hinted: frozenset[str] = frozenset()
     ) -> "LiveGame":
-        """Put a game that has just been agreed to on the disk, and tell of it."""
+        """Put a game that has just been agreed to on the disk, and announce it."""
         self._given_hints |= hinted
         setup, follows = self.match.entries[0].as_item(), self.match.game.setup.follows
         if previous:
-            previous.frozen = True
+            previous.freeze()
             previous.save("carried on" if follows else None)
         if previous and not follows:
             offers = (offer.as_item() for offer in self.offers_before)
@@ -118,70 +107,91 @@ class LiveGame:
             self._journal.start_over(seeds, setup, *offers, setup)
         else:
             self._journal.write(setup, sync=True)
-        self._live = True
-        self.save()
-        for emit, event in self._story:
-            emit(event)
+        self._write_record(None)
+        self.announcer.start(past=False)
         return self
 
-    def go_back(self) -> "LiveGame":
+    def restore(self, entries: Iterable[Entry], offers_before: Sequence[Note] | None) -> None:
+        """Take what our files hold of this game. `take_back` then judges the entries."""
+        self.orphan_entries += entries
+        if offers_before is not None:
+            self.offers_before = offers_before
+
+    def lose_touch(self) -> None:
+        """Assume nothing of the others: neither that they are there, nor how much they hold."""
+        self.caught_up = False
+        for other in self.others.values():
+            other.forget()
+
+    def check_caught_up(self) -> None:
+        """Set `caught_up`, once the others have reported records no longer than ours."""
+        if not self.caught_up:
+            reports = [other.has_no_more_than(self.match) for other in self.others.values()]
+            # After damage, any one of them may hold an entry of ours that the rest lack.
+            in_doubt = self._journal.damaged or self.orphan_entries or not reports
+            self.caught_up = all(reports) if in_doubt else any(reports)
+
+    def make_final(self) -> None:
+        """Every seat that stays has committed, so there is no going back to the game before."""
+        self.before = None
+
+    def note_rolled_back(self, game: bytes) -> None:
+        """Remember a following game that will never be played."""
+        self.rolled_back.append(game)
+
+    def roll_back(self) -> "LiveGame":
         """Give up this provisional game, and return the one before."""
         old = self.before
         assert old is not None
         self.frozen, old.frozen = True, False
-        old.called_off.append(self.match.game.id)
-        old.told_offers = ()
+        old.note_rolled_back(self.match.game.id)
         self.save("called off")
         self._journal.write(old.match.entries[0].as_item(), sync=True)
         old.replay_events()
         return old
 
+    def freeze(self) -> None:
+        """Take no more entries."""
+        self.frozen = True
+
+    def set_fate(self, fate: str | None) -> None:
+        """Note how the game ended for us, where its record cannot show that."""
+        self.fate = fate
+
     def replay_events(self) -> None:
-        """Tell the game so far as past, on resuming it or on going back to it."""
-        self._live = True
-        self.save()
-        for emit, event in self._story:
-            # `seated` comes first on resuming, as on any other day.
-            emit(replace(event, past=not isinstance(event, Seated)))
+        """Announce the game so far as past, on resuming it or on going back to it."""
+        self._write_record(None)
+        self.announcer.start(past=True)
 
-    def announce(self, event: Event) -> list[tuple[Emit, Event]]:
-        """Tell the interface and the programs, each with its own seat's cards only."""
-        ui, programs = self._context.emit, self._context.programs
-        # Several people share the screen, so each sees a hand only on being asked to move.
-        told = [] if len(self.people) == 1 else [(ui, for_people(event, self.people))]
-        for seat in self.seats.values():
-            alone = self.people == (seat.number,)
-            emitters = filter(None, (ui if alone else None, programs.emitter_for(seat)))
-            told += [(emit, seat.as_seen(event, self.match.referee)) for emit in emitters]
-        for emit, seen in told if self._live else ():
-            emit(seen)
-        return told
+    def announce_winners(self) -> bool:
+        """Send the game's one `GameEnded`. True if it was sent earlier, with other winners."""
+        match, earlier = self.match, self.announced_winners
+        if earlier is None and not match.winners:
+            return False
+        self.announced_winners = match.winners
+        if earlier is None:
+            scores, head = match.referee.position.scores, match.referee.head.hex()
+            tally = tuple(Tally(*row) for row in self._context.world.tally())
+            forfeit = not match.played_out
+            self.announcer.record(GameEnded(scores, match.winners, head, forfeit, tally))
+        return earlier not in (None, match.winners)
 
-    def _narrate(self, event: Event) -> None:
-        self._story += self.announce(event)
-
-    def announce_cheat(self, cheat: Cheat) -> None:
-        """Not part of the story, since it is news again whenever we come back to the game."""
-        self.announce(Cheated(cheat.seat, cheat.rule, printable(cheat.reason), self.record_path))
-
-    def announce_winners(self) -> None:
-        """Once a game."""
-        match, self.told_winners = self.match, self.match.winners
-        scores, head = match.referee.position.scores, match.referee.head.hex()
-        tally = tuple(Tally(*row) for row in self._context.world.tally())
-        self._narrate(GameEnded(scores, match.winners, head, not match.played_out, tally))
+    def take_shuffle_before_ours(self) -> Entry | None:
+        """Another seat's shuffle, once, while it is being judged and one of ours is next."""
+        entry, self._shuffle_before_ours = self._shuffle_before_ours, None
+        return entry
 
     async def receive(self, entry: Entry, taken: Callable[[], None] = lambda: None) -> None:
         """`taken` is called before any link can send the entry on. Raises LinkFault."""
         async with self._judging:
             try:
                 if self._is_shuffle_before_ours(entry):
-                    self.shuffle_before_ours = entry
+                    self._shuffle_before_ours = entry
                     self._context.reevaluate()
                 if await self._judge(entry, stored=False):
                     taken()
             finally:
-                self.shuffle_before_ours = None
+                self._shuffle_before_ours = None
             await self._take_back()
 
     def _is_shuffle_before_ours(self, entry: Entry) -> bool:
@@ -190,7 +200,7 @@ class LiveGame:
         return due and entry.seat + 1 in self.seats and self.caught_up and not self.match.stopped
 
     async def take_back(self, judged: Callable[[], None] = lambda: None) -> None:
-        """Judge each stranded entry whose predecessor is there."""
+        """Judge each orphan entry whose predecessor is there."""
         async with self._judging:
             await self._take_back(judged)
 
@@ -249,7 +259,7 @@ class LiveGame:
             if isinstance(event, DealEnded) and self._record_is_due(event.result.deal):
                 self.save()
             if not isinstance(event, GameEnded):
-                self._narrate(event)
+                self.announcer.record(event)
 
     def _record_is_due(self, deal: int) -> bool:
         """The journal has it all, so a long record is rewritten only once it has grown by half."""
@@ -260,13 +270,15 @@ class LiveGame:
         for note in notes:
             if self.match.resignations.setdefault(note.seat, note) is note:
                 self.save()
-                self._narrate(Left(note.seat, resigned=True))
+                self.announcer.record(Left(note.seat, resigned=True))
 
     def save(self, state: str | None = None) -> None:
         """Write the record file; but never before all that it held has been replayed."""
+        if self.announcer.started or state is not None:
+            self._write_record(state)
+
+    def _write_record(self, state: str | None) -> None:
         match = self.match
-        if not self._live and state is None:
-            return
         summary = summary_of(match, self.seats, state, self.fate)
         self.record_path = self._context.world.save(summary, match.items())
         self._saved = len(match.entries)

@@ -34,7 +34,7 @@ from casino_p2p.referee.game import options_of
 from casino_p2p.referee.keyholder import Keyholder
 from casino_p2p.rules import Rules
 
-MAX_STANDING = 8
+MAX_UNSEATED = 8
 #: How long a seat may take to come back to the lobby before the user hears of it.
 RETURN_SECONDS = 4
 AWAITED = "The game starts once {} is back in the lobby. You can also remove them."
@@ -191,9 +191,9 @@ class Hosting(Phase):
     def link_opened(self, feed: Feed) -> None:
         state, links = self.lobby.state, (f.link for f in self._links.feeds if f.link.open)
         self._shown.pop(feed, None)
-        standing = [k for k in links if k.role == "seat" and state.seat_of(k.key) is None]
-        if len(standing) > MAX_STANDING:
-            standing[0].part("busy")
+        unseated = [k for k in links if k.role == "seat" and state.seat_of(k.key) is None]
+        if len(unseated) > MAX_UNSEATED:
+            unseated[0].part("busy")
 
     def link_ended(self, link: Link) -> None:
         self._shown = {feed: seen for feed, seen in self._shown.items() if feed.link is not link}

@@ -1,42 +1,38 @@
-"""What the playing and stopped phases share: links, chat, and the way to a next game."""
-
-from collections.abc import Callable
-from contextlib import suppress
-from functools import partial
+"""The phase with a game, from its setup until we leave it for a next game, a lobby or home."""
 
 import trio
 
-from casino_p2p import events
-from casino_p2p.events import Command, LeftOut, LinkChanged, Notice, Offered, Status
+from casino_p2p.events import CallingOff, Command, LeftOut, LinkChanged, Notice, Offered, Status
 from casino_p2p.net.advert import Advert
 from casino_p2p.net.errors import LinkError
 from casino_p2p.net.frames import Frame
 from casino_p2p.net.link import Link
 from casino_p2p.peer import endings, next_game, offers, reopening
+from casino_p2p.peer.closing import Closing
 from casino_p2p.peer.context import PeerContext
 from casino_p2p.peer.feed import Feed
 from casino_p2p.peer.game import LiveGame
+from casino_p2p.peer.game_commands import GameCommands
 from casino_p2p.peer.match import Match
-from casino_p2p.peer.notes import TOO_MUCH_CHAT, chat_line
-from casino_p2p.peer.phase import Agreed, CannotDo, Phase, Step
+from casino_p2p.peer.next_step import StartNext, next_step
+from casino_p2p.peer.phase import Agreed, Phase, Reopened, RolledBack, Step
 from casino_p2p.peer.presence import HERE_SECONDS
 from casino_p2p.peer.seats import ProgramPlays, check_seated
+from casino_p2p.peer.signer import Signer
 from casino_p2p.peer.sync import WATCHED_GAME_SECONDS, Sync, entry_in
-from casino_p2p.record.setup import Plan
+from casino_p2p.peer.wait_timer import WaitTimer
 
 ASTRAY = (
     "{} has gone on to a game that was called off, and has not come back from it; the first "
     "release of casino cannot. You can carry on without them, or all start a new game."
 )
 CALLED_OFF_WITHOUT_US = "The others have called the game off, without you. It counts for nobody."
-RELAYED = (
-    "You have no link of your own to {0}, only one through {1}, whose machine could be holding "
-    "back what {0} sends."
-)
+ROLLED_BACK = "The new game is called off, as {} took back the offer. The game before goes on."
+FOLLOW_OR_CARRY_ON = "The host has gone back to the lobby. Follow, or carry on without the host."
 
 
 class InGame(Phase):
-    """A phase with a game."""
+    """Whether the game is being played or has stopped is `match.stopped`."""
 
     match: Match
 
@@ -44,16 +40,59 @@ class InGame(Phase):
         self._context, self._links = context, context.links
         self.game, self.match = game, game.match
         self._sync = Sync(context, game)
+        self._signer, self._signing = Signer(context, game), trio.CancelScope()
+        self._commands = GameCommands(context, game, self._signer)
+        self._timer = WaitTimer(context, game)
+        self._closing: Closing | None = None
         self._said_here = trio.current_time()
-        self._notices: set[str] = set()
         #: The neighbours whose last `have` was empty, as a host's is in its lobby.
         self._gameless: set[bytes] = set()
 
+    def enter(self) -> None:
+        game = self.game
+        for feed in self._links.feeds:
+            feed.follow(self.match)
+        self._meet_neighbours()
+        for key in game.others if game.seats else ():
+            self._context.net.seek(key)
+        game.resign(game.notes.of_kind("resign"))
+        if 0 in game.seats and game.hinted and game.notes.hinted is None:
+            self._sync.post(0, "hints", [game.hinted])
+        self._context.nursery.start_soon(self._signer.run, self._signing)
+
+    def leave(self) -> None:
+        self._signing.cancel()
+        if self._closing:
+            self._closing.announce_result()
+
+    def review(self) -> Step | None:
+        return self._review_stopped() if self.match.stopped else self._review_playing()
+
+    def _review_playing(self) -> Step | None:
+        self.game.check_caught_up()
+        self._signer.wake()
+        self._keep_up()
+        return self._next_step() or self._timer.review(self._signer.stuck_since)
+
+    def _review_stopped(self) -> Step | None:
+        if self._closing is None:
+            self._signing.cancel()
+            self._closing = Closing(self._context, self.game)
+            if not self._context.settings.stays:
+                self._context.emit(self.status())  # the last, as the ending must come after it
+        self._closing.review()
+        self._keep_up()
+        if not self._closing.agreed:
+            return None
+        if self._commands.leaving:
+            return endings.describe(self.game)
+        return self._next_step() or self._closing.serve()
+
     def _keep_up(self) -> None:
-        """The part of a review that both phases need."""
+        """Bring the links, our notes and the user up to date with the game."""
         game, now = self.game, trio.current_time()
         if game.before and self.match.committed:
-            game.before = None
+            game.make_final()
             self._meet_neighbours()
         self._review_presence()
         for feed in self._links.waiting.ready():
@@ -62,14 +101,30 @@ class InGame(Phase):
             self._said_here = now
             self._sync.say_here()
         offers.withdraw_lapsed(self._context, game)
-        standing = self._offered()
-        for offer in (offer for offer in standing if offer not in game.told_offers):
-            game.announce(offer)
-        game.told_offers = standing
+        game.announcer.update([*self._offers(), *self._calls()])
 
-    def _next_game(self) -> Agreed | None:
-        match = offers.agreed_game(self._context, self.game)
-        return Agreed(match) if match else None
+    def _next_step(self) -> Step | None:
+        game, stays = self.game, self._context.settings.stays
+        match next_step(game, stays=stays, wants_lobby=self._commands.take_wish_for_lobby()):
+            case StartNext(agreed) if next_match := offers.set_up(self._context, game, agreed):
+                return Agreed(next_match)
+            case RolledBack() as step if game.before:
+                self._prepare_roll_back(game.before)
+                return step
+            case Reopened() as step:
+                return step
+        if stays and reopening.may_follow(game):
+            game.announcer.notice_once(FOLLOW_OR_CARRY_ON)
+        return None
+
+    def _prepare_roll_back(self, old: LiveGame) -> None:
+        who = old.match.names(next_game.withdrawn_from(old, self.match))
+        offers.withdraw(self._context, old, keep=None)
+        self._context.emit(Notice(ROLLED_BACK.format(who)))
+        # They may have sent entries that we let go by, so sync has to start afresh.
+        for feed in self._links.feeds:
+            if feed.link.role == "seat":
+                feed.link.part("busy")
 
     def _meet_neighbours(self) -> None:
         for feed in list(self._links.waiting.parties):
@@ -83,91 +138,58 @@ class InGame(Phase):
 
     def _review_presence(self) -> None:
         game = self.game
-        astray = {feed.link.key for feed in self._links.feeds if feed.game in game.called_off}
+        astray = {feed.link.key for feed in self._links.feeds if feed.game in game.rolled_back}
         for key, other in game.others.items() if game.seats else ():
             if other.changes(self._context.net.linked(key) and key not in astray):
                 for seat in () if self._sync.quiet else self.match.seats_of(key):
-                    game.announce(LinkChanged(seat, other.up))
+                    game.announcer.send(LinkChanged(seat, other.up))
             if key in astray and other.seconds_down > HERE_SECONDS:
-                self._notify_once(ASTRAY.format(endings.players_at(game, [key])))
+                game.announcer.notice_once(ASTRAY.format(endings.players_at(game, [key])))
 
-    def _notify_once(self, text: str) -> None:
-        if text not in self._notices:
-            self._notices.add(text)
-            self._context.emit(Notice(text))
-
-    def _offered(self) -> tuple[Offered, ...]:
-        standing = next_game.standing(self.game).items()
+    def _offers(self) -> tuple[Offered, ...]:
+        standing = next_game.standing_offers(self.game).items()
         return tuple(Offered(seat, offer.plan.without, offer.plan.bots) for seat, offer in standing)
 
-    def _status(self, allowed: list[str], next_game_due: bool) -> Status:
-        """With chat, and with each way to a next game that is open, if it is time for one."""
-        game, without = self.game, tuple[int, ...]()
-        ways: dict[str, Callable[[], Plan]] = {
-            "rematch": partial(next_game.rematch_plan, game),
-            "carry on": partial(next_game.carry_on_plan, game, False),
-            "carry on with bots": partial(next_game.carry_on_plan, game, True),
-        }
-        for word, plan in ways.items() if next_game_due and game.seats else ():
-            with suppress(CannotDo):
-                without = plan().without
-                allowed.append(word)
-        chat = ["say"] if game.others or self._links.watchers else []
+    def _calls(self) -> tuple[CallingOff, ...]:
+        return tuple(CallingOff(*call) for call in reopening.calls(self.game).items())
+
+    def _next_game_is_due(self) -> bool:
+        """Whether it is time to let the user ask for a next game."""
+        if self._closing:
+            stays = self._context.settings.stays and not self._commands.leaving
+            return self._closing.agreed and stays
+        return bool(self._timer.overdue or self._offers() or endings.absent(self.game))
+
+    def status(self) -> Status:
+        game = self.game
+        allowed, without = self._commands.allowed(self._next_game_is_due())
         return Status(
             "stopped" if self.match.stopped else "playing",
             endings.absent(game),
-            game.told_offers,
-            (*chat, *allowed) if game.seats else (),
+            self._offers(),
+            allowed,
             without,
             self._links.watchers,
+            calling_off=self._calls(),
             hinted=game.hinted,
             queue=self._links.waiting.names(),
             outdated=reopening.outdated(self._context, game) if 0 in game.seats else (),
         )
 
-    def _person(self, seat: int | None) -> int:
-        """That person's seat; for None the one in turn, or else the first. Raises CannotDo."""
-        people, mover = self.game.people, self.match.mover
-        if seat is None:
-            return mover if mover is not None and mover in people else people[0]
-        if seat not in people:
-            raise CannotDo("Nobody at this computer has that seat.")
-        return seat
-
     def on_command(self, command: Command | ProgramPlays) -> Step | None:
-        game = self.game
-        match command:
-            case _ if isinstance(command, events.LobbyCommand):
-                raise CannotDo("The game has started, so the table can no longer be changed.")
-            case _ if not game.people:
-                raise CannotDo("You are only watching.")
-            case events.Play():
-                raise CannotDo("It is not your turn.")
-            case events.Nudge():
-                raise CannotDo("The game has stopped, so it is nobody's turn.")
-            case events.Say(text, seat):
-                if not self._sync.post(self._person(seat), "chat", [chat_line(text)]):
-                    raise CannotDo(TOO_MUCH_CHAT)
-            case events.Rematch():
-                offers.offer(self._context, game, next_game.rematch_plan(game))
-            case events.CarryOn(bots):
-                plan = next_game.carry_on_plan(game, bots)
-                offers.offer(self._context, game, plan)
-                # The status says this of those who are absent, but not of one who seems idle.
-                for idle in set(plan.without) - {each.seat for each in endings.absent(game)}:
-                    self._warn_if_relayed(idle)
-        return None
+        if isinstance(command, ProgramPlays):
+            self._signer.program_plays(command)
+            return None
+        return self._commands.run(command)
 
-    def _warn_if_relayed(self, seat: int) -> None:
-        if (relay := endings.through(self.game, seat)) is not None:
-            names = self.match.names
-            self._context.emit(Notice(RELAYED.format(names([seat]), names([relay]))))
+    def remind(self) -> None:
+        self._signer.remind()
 
     def save(self) -> None:
         self.game.save()
 
     def say_goodbye(self) -> None:
-        self.game.frozen = True
+        self.game.freeze()
         self.game.save()
         if self.game.seats:
             self._sync.post(min(self.game.seats), "bye", [])
@@ -207,7 +229,7 @@ class InGame(Phase):
     def link_ended(self, link: Link) -> Step | None:
         other = self.game.others.get(link.key)
         if other and link.role == "seat" and not self._context.net.linked(link.key):
-            other.heard = None
+            other.lose_link()
             self._sync.say_here()
         return self.turned_away(link.key, link.goodbye) if link.goodbye and link.dialled else None
 
@@ -215,7 +237,7 @@ class InGame(Phase):
         others = self.game.others
         if error.cause != "moved-on" or key not in others:
             return None
-        others[key].moved_on = True
+        others[key].says_moved_on()
         # One seat's word is not enough to make us leave the others.
         in_reach = any(other.up and not other.moved_on for other in others.values())
         if in_reach and self.game.seats:
@@ -224,9 +246,9 @@ class InGame(Phase):
         # One who speaks from a lobby has not carried this game on.
         from_a_lobby = game.notes.reopened is not None or key in self._gameless
         if game.seats and reopening.was_called_off(game):
-            game.fate = "called off"
+            game.set_fate("called off")
         elif game.seats and not (self.match.winners or from_a_lobby):
-            game.fate = "left out"
+            game.set_fate("left out")
         return LeftOut(CALLED_OFF_WITHOUT_US if game.fate == "called off" else str(error))
 
     async def on_frame(self, feed: Feed, frame: Frame) -> Step | None:
@@ -256,7 +278,7 @@ class InGame(Phase):
                 warning = "The host has set up another game in the middle of this one."
                 self._context.emit(Notice(warning))
         elif next_game.withdrawn_from(game, match):
-            game.called_off.append(match.game.id)
+            game.note_rolled_back(match.game.id)
             return None
         else:
             check_seated(match.game.setup, self._context.journal.seeds, self._links.key)

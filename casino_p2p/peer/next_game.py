@@ -17,7 +17,7 @@ from casino_p2p.rules import BadRules
 STAND_IN_LEVEL = "normal"
 
 
-def standing(game: LiveGame) -> dict[int, Offer]:
+def standing_offers(game: LiveGame) -> dict[int, Offer]:
     """The offers that have not lapsed, by seat."""
     match, notes = game.match, game.notes
 
@@ -74,7 +74,7 @@ def carry_on_plan(game: LiveGame, bots: bool) -> Plan:
     if game.orphan_entries:
         raise CannotDo("A part of this game is missing from your journal, so its score is unsure.")
     absent = {each.seat for each in endings.absent(game)}
-    for seat, offer in standing(game).items():
+    for seat, offer in standing_offers(game).items():
         if seat not in mine and mine.isdisjoint(offer.plan.without):
             absent.update(offer.plan.without)
     # Seats on one machine come and go together.
@@ -91,7 +91,7 @@ def carry_on_plan(game: LiveGame, bots: bool) -> Plan:
 
 def agreed(game: LiveGame) -> dict[int, Offer]:
     """The offers of all that would stay, once they have the same plan as ours."""
-    offers = standing(game)
+    offers = standing_offers(game)
     if (ours := offers.get(min(game.seats, default=-1))) is None:
         return {}
     same = {seat: offer for seat, offer in offers.items() if offer.plan == ours.plan}
@@ -128,7 +128,7 @@ def withdrawn_from(old: LiveGame, new: Match) -> list[int]:
     return [number for number, seat in pairs if seat.key in old.notes.withdrawn.get(number, ())]
 
 
-def is_called_off(game: LiveGame) -> bool:
+def must_roll_back(game: LiveGame) -> bool:
     """Whether a stayer has withdrawn from this provisional game. An ending is never taken back."""
     if game.before is None or game.match.stopped or game.orphan_entries:
         return False
@@ -137,7 +137,7 @@ def is_called_off(game: LiveGame) -> bool:
 
 def check_next(old: LiveGame, new: Match) -> None:
     """That `new` is what our seats have offered, and still do. Raises BadSetup."""
-    setup, offers = new.game.setup, standing(old)
+    setup, offers = new.game.setup, standing_offers(old)
     if follows := setup.follows:
         keys = {heir.seat: seat.key for heir, seat in zip(follows.heirs, setup.seats, strict=True)}
         offered = {seat: (offer.plan, offer.key) for seat, offer in offers.items()}

@@ -1,5 +1,6 @@
 """What each kind of note says, and which notes are news."""
 
+import math
 from collections import deque
 from collections.abc import Hashable
 from dataclasses import dataclass
@@ -18,6 +19,8 @@ from casino_p2p.referee.game import Game, is_key
 #: Of each kind, a seat may send this many at once and then one a second.
 BURST = 20
 MAX_WITHDRAWN = 64
+#: A table hears a nudge this often at most. We leave a little longer between our own.
+NUDGE_SECONDS = 8
 TOO_MUCH_CHAT = "That is too many chat lines at once. Wait a moment."
 
 
@@ -207,6 +210,15 @@ class Notes:
         self.hinted: tuple[int, ...] | None = None
         #: Whom the host has left out of its lobby, once it has reopened that.
         self.reopened: tuple[int, ...] | None = None
+        self.nudged_at = -math.inf
+
+    def accept_nudge(self) -> bool:
+        """Whether the last nudge was long enough ago for this one to be shown."""
+        now = trio.current_time()
+        due = now - self.nudged_at >= NUDGE_SECONDS
+        if due:
+            self.nudged_at = now
+        return due
 
     def is_news(self, note: Note) -> bool:
         """Whether it is later than all of its seat and kind."""

@@ -1,5 +1,7 @@
 """Our own offers of a next game: making them, withdrawing them, and signing the agreed setup."""
 
+from collections.abc import Mapping
+
 from casino_p2p.peer import next_game
 from casino_p2p.peer.context import PeerContext
 from casino_p2p.peer.game import LiveGame
@@ -20,7 +22,7 @@ def offer(context: PeerContext, game: LiveGame, plan: Plan) -> None:
         done = (note.as_item() for note in game.notes.of_kind("done"))
         journal.start_over(seeds, *game.match.items(), *done)
     withdraw(context, game, keep=plan)
-    standing = next_game.standing(game)
+    standing = next_game.standing_offers(game)
     for number, seat in game.seats.items():
         if number in standing:
             key = standing[number].key
@@ -38,7 +40,7 @@ def withdraw(context: PeerContext, game: LiveGame, keep: Plan | None) -> None:
         ours, before = game.notes.offers[seat], game.notes.withdrawn.get(seat, ())
         if ours.key in before:
             continue
-        usable = seat in next_game.standing(game) and ours.key in keyholders(context.journal)
+        usable = seat in next_game.standing_offers(game) and ours.key in keyholders(context.journal)
         if ours.plan != keep or not usable:
             Sync(context, game).post(seat, "withdraw", [[*before, ours.key][-MAX_WITHDRAWN:]])
 
@@ -49,12 +51,9 @@ def withdraw_lapsed(context: PeerContext, game: LiveGame) -> None:
     withdraw(context, game, keep=ours.plan if ours else None)
 
 
-def agreed_game(context: PeerContext, game: LiveGame) -> Match | None:
-    """The next game, if everyone has agreed and it falls to us to set it up."""
-    offers, journal, entropy = next_game.agreed(game), context.journal, context.world.entropy
-    gone = {key for key, other in game.others.items() if other.gone}
-    if not offers or min(offers) not in game.seats or gone & {*map(game.match.link_of, offers)}:
-        return None
+def set_up(context: PeerContext, game: LiveGame, offers: Mapping[int, Offer]) -> Match | None:
+    """Sign the setup that these offers ask for, unless another seat has offered a key of ours."""
+    journal, entropy = context.journal, context.world.entropy
 
     def stand_in(name: str) -> bytes:
         return draw_seed(journal, entropy, name, next_game.STAND_IN_LEVEL)

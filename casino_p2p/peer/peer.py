@@ -2,11 +2,10 @@
 
 A peer is always in one phase, which gets its frames and commands and answers with a step:
 
-    Hosting, Joining   Agreed: the first game          ->  Playing
-    Playing            Halted: the game has stopped    ->  Stopped
-    Playing, Stopped   Agreed: a next game             ->  Playing
-    Playing            RolledBack: the game before     ->  Playing
-    Playing, Stopped   Reopened: back to the lobby     ->  Hosting, Joining
+    Hosting, Joining   Agreed: the first game          ->  InGame
+    InGame             Agreed: a next game             ->  InGame
+    InGame             RolledBack: the game before     ->  InGame
+    InGame             Reopened: back to the lobby     ->  Hosting, Joining
 
 An `Ending` or a `TableError` ends any phase. No phase names another: only `_after` does.
 """
@@ -37,10 +36,8 @@ from casino_p2p.peer.in_game import InGame
 from casino_p2p.peer.joining import Joining
 from casino_p2p.peer.keys import own_seats
 from casino_p2p.peer.links import Links
-from casino_p2p.peer.phase import Agreed, CannotDo, Halted, Phase, Reopened, RolledBack, Step
-from casino_p2p.peer.playing import Playing
+from casino_p2p.peer.phase import Agreed, CannotDo, Phase, Reopened, RolledBack, Step
 from casino_p2p.peer.seats import ProgramPlays, Programs
-from casino_p2p.peer.stopped import Stopped
 from casino_p2p.peer.world import Settings, World
 from casino_p2p.referee.deal import prepare
 from casino_p2p.store.folders import StoreError
@@ -53,7 +50,7 @@ def _first(context: PeerContext, saved: recovery.Saved, game: LiveGame | None) -
     """Where a new or a resumed process begins. Raises TableError."""
     journal, knows_others = context.journal, bool(context.net.book.known())
     if game:
-        return Playing(context, game)
+        return InGame(context, game)
     if journal.terms and not (saved.entries or knows_others):
         return Hosting(context, HostLobby(journal.terms, own_seats(journal, context.settings)))
     if context.settings.table or knows_others:
@@ -68,15 +65,13 @@ def _after(context: PeerContext, phase: Phase, step: Step) -> Phase:
     """Every transition."""
     match phase, step:
         case Hosting(), Agreed(match, hinted):
-            return Playing(context, LiveGame(context, match).begin(hinted=hinted))
+            return InGame(context, LiveGame(context, match).begin(hinted=hinted))
         case Joining(saved=saved), Agreed(match, hinted):
-            return Playing(context, saved.game(context, match).begin(hinted=hinted))
-        case Playing(game=game), Halted(leaving):
-            return Stopped(context, game, leaving)
+            return InGame(context, saved.game(context, match).begin(hinted=hinted))
         case InGame(game=game), Agreed(match):
-            return Playing(context, LiveGame(context, match, game).begin(game))
-        case Playing(game=game), RolledBack():
-            return Playing(context, game.go_back())
+            return InGame(context, LiveGame(context, match, game).begin(game))
+        case InGame(game=game), RolledBack():
+            return InGame(context, game.roll_back())
         case InGame(game=game), Reopened(without) if 0 in game.seats:
             lobby = reopening.as_host(context, game, without)
             return Hosting(context, lobby, endings.from_lobby(game))
@@ -191,10 +186,10 @@ class Peer:
                 return self._life.cancel()
             self._phase, self._status = _after(self._context, self._phase, step), None
             self._phase.enter()
-            if isinstance(step, Halted) and not self._settings.stays:
-                self._emit_status()  # for the last time: scripts expect the ending to come last
             step = None
-        if self._arrived and (self._settings.stays or not isinstance(self._phase, Stopped)):
+        match = self._phase.match
+        # Scripts that do not stay expect the ending to come last.
+        if self._arrived and (self._settings.stays or not (match and match.stopped)):
             self._emit_status()
         self._context.links.wake()
 

@@ -26,14 +26,6 @@ class Agreed:
     hinted: frozenset[str] = frozenset()
 
 
-@dataclass(frozen=True)
-class Halted:
-    """The game has stopped: at its last move, a cheat or a resignation."""
-
-    #: The user resigned, and so does not stay.
-    leaving: bool = False
-
-
 class RolledBack:
     """A seat will not commit to the provisional game."""
 
@@ -46,7 +38,7 @@ class Reopened:
     without: tuple[int, ...] = ()
 
 
-Step = Agreed | Halted | RolledBack | Reopened | Ending | TableError
+Step = Agreed | RolledBack | Reopened | Ending | TableError
 
 
 class Phase:

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import trio
 
+from casino_p2p.peer.match import Match
+
 HERE_SECONDS = 5
 FRESH_SECONDS = 16
 
@@ -30,6 +32,31 @@ class RemotePeer:
         self.heard = trio.current_time()
         self.length, self.through = length, through
         self.gone = self.moved_on = False
+
+    def says_have(self, head: bytes) -> None:
+        """A `have`, on a link of our own."""
+        self.head = head
+
+    def says_bye(self) -> None:
+        """It is leaving, and may come back."""
+        self.heard, self.gone = None, True
+
+    def says_moved_on(self) -> None:
+        """It has turned us away."""
+        self.moved_on = True
+
+    def lose_link(self) -> None:
+        """Our last link to it has ended, so only a new `here` shows that it is there."""
+        self.heard = None
+
+    def forget(self) -> None:
+        """After a resume, it is not there until we hear from it."""
+        self.up, self.heard, self.through = False, None, None
+
+    def has_no_more_than(self, match: Match) -> bool:
+        """Whether it has reported a record that is no longer than this one."""
+        shorter = self.length is not None and self.length <= len(match.entries)
+        return shorter or self.head in match.numbers
 
     def changes(self, linked: bool) -> bool:
         """Bring `up` up to date. True if that changed it."""

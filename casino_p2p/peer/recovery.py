@@ -1,7 +1,7 @@
 """Coming back from the disk. The journal or a record file may be damaged, or behind the other.
 
 So the two are pooled, and go through the same referee as everything else. What they hold beyond a
-gap is stranded, and while anything is, our seats sign nothing new.
+gap is an orphan, and while there is one, our seats sign nothing new.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -18,7 +18,7 @@ from casino_p2p.peer.game import LiveGame
 from casino_p2p.peer.keys import keyholders
 from casino_p2p.peer.last_game import LastGame, Signed
 from casino_p2p.peer.match import Match
-from casino_p2p.peer.next_game import is_called_off
+from casino_p2p.peer.next_game import must_roll_back
 from casino_p2p.peer.notes import read_message
 from casino_p2p.peer.seats import LocalSeat
 from casino_p2p.record.encoding import Malformed, Value, array, blob
@@ -69,11 +69,12 @@ class Saved:
             await later.take_back(progress.step)
             later.resign(later.notes.of_kind("resign"))
             if game and later.before and match.committed:
-                later.before, match.earlier = None, match.earlier or _cut(game.match, match)
-            elif game and later.before and (not match.earlier or is_called_off(later)):
+                later.make_final()
+                match.earlier = match.earlier or _cut(game.match, match)
+            elif game and later.before and (not match.earlier or must_roll_back(later)):
                 continue  # we went back from it, and may have played on since
             if game:
-                game.frozen = True
+                game.freeze()
             game = later
         if game and tuple(game.seats) != game.match.seats_of(context.links.key):
             raise TableError(KEYS_LOST)
@@ -106,23 +107,23 @@ class Saved:
         """That game, with our notes of it, and with our entries of it waiting to be taken back."""
         game, journal = LiveGame(context, match, previous), context.journal
         ours = [seat.holder.key.public for seat in game.seats.values()]
+        entries = []
         for entry in (entry for entry in self.entries if not entry.opens_a_game):
             # Beyond a gap only the signature tells, and ours counts whichever seat it was for.
             keys = {*ours, *(seat.key for seat in match.game.setup.seats[entry.seat :][:1])}
             home = self._games.get(entry.previous)
             if home == match.game.id or (home is None and _is_signed(entry, keys)):
-                game.orphan_entries.append(entry)
+                entries.append(entry)
         notes = sorted((n for n in self.notes if n.game == match.game.id), key=lambda n: n.number)
         for note in notes:
             if message := read_message(note):
                 game.notes.keep(note, message, match.game)
-        if previous is None:
-            game.offers_before = [n for n in self.notes if n.kind == "offer" and n not in notes]
-        if any(e.seat in game.seats and e.hash in self.unjournalled for e in game.orphan_entries):
+        older_offers = [n for n in self.notes if n.kind == "offer" and n not in notes]
+        game.restore(entries, None if previous else older_offers)
+        if any(e.seat in game.seats and e.hash in self.unjournalled for e in entries):
             journal.write(["damaged", 1])
-        game.caught_up = not (journal.damaged or match.game.id in self._games)
-        for other in game.others.values() if not game.caught_up else ():
-            other.up, other.heard, other.through = False, None, None
+        if journal.damaged or match.game.id in self._games:
+            game.lose_touch()
         return game
 
 

@@ -26,14 +26,14 @@ def outdated(context: PeerContext, game: LiveGame) -> Without:
     return tuple(seat for seat in range(game.match.game.seats) if game.match.link_of(seat) in keys)
 
 
-def _check_host(context: PeerContext, game: LiveGame) -> None:
-    if not context.links.is_host(game.match.link_of(0)):
+def _check_host(game: LiveGame) -> None:
+    if not game.has_host:
         raise CannotDo("The host has left, so there is no lobby. One of you can host a new table.")
 
 
-def after_game(context: PeerContext, game: LiveGame) -> Without:
+def after_game(game: LiveGame) -> Without:
     """Whom the host leaves out when it reopens after a game: a cheater. Raises CannotDo."""
-    _check_host(context, game)
+    _check_host(game)
     if 0 not in game.seats:
         raise CannotDo("Only the host can reopen the lobby.")
     match = game.match
@@ -51,7 +51,7 @@ def calls(game: LiveGame) -> dict[int, Without]:
 def call_off_plan(context: PeerContext, game: LiveGame, named: Without = ()) -> Without:
     """Without the absent, and these or else those that another seat names. Raises CannotDo."""
     match, seats = game.match, range(game.match.game.seats)
-    _check_host(context, game)
+    _check_host(game)
     if not match.can_be_called_off or game.orphan_entries:
         raise CannotDo("The game is under way. The lobby can reopen once it is over.")
     if not set(named) <= set(seats):
@@ -81,12 +81,12 @@ def called_off(game: LiveGame) -> Without | None:
     return without if staying <= agreed else None
 
 
-def may_follow(context: PeerContext, game: LiveGame) -> bool:
+def may_follow(game: LiveGame) -> bool:
     """Whether the host has gone back to its lobby, in a way that we can join."""
     match, without = game.match, game.notes.reopened
     if without is None or not game.seats:
         return without is not None
-    if game.seats.keys() & without or not context.links.is_host(match.link_of(0)):
+    if game.seats.keys() & without or not game.has_host:
         return False
     if match.stopped:
         return match.out.isdisjoint(match.seats_of(match.link_of(0)))
@@ -104,14 +104,14 @@ def was_called_off(game: LiveGame) -> bool:
 
 def wants_to_carry_on(game: LiveGame) -> bool:
     """Then a lobby must not take the game from us unasked."""
-    standing = next_game.standing(game)
+    standing = next_game.standing_offers(game)
     return any(standing[seat].plan.without for seat in game.seats if seat in standing)
 
 
 def _put_away(context: PeerContext, game: LiveGame) -> list[Seed]:
     """Save the game for the last time, and draw new seeds for our people."""
-    game.frozen = True
-    game.fate = None if game.match.stopped else "called off"
+    game.freeze()
+    game.set_fate(None if game.match.stopped else "called off")
     game.save()
     return [new_seed(context.world.entropy, game.seats[seat].seed.name) for seat in game.people]
 

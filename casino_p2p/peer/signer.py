@@ -69,7 +69,7 @@ class Signer:
                     await self._mend()
                 elif seat := may_sign(self._game):
                     await self._sign(seat)
-                elif theirs := self._game.shuffle_before_ours:
+                elif theirs := self._game.take_shuffle_before_ours():
                     await self._shuffle_early(theirs)
                 if self._match.referee is not head:
                     self._context.reevaluate()
@@ -93,7 +93,6 @@ class Signer:
             self._context.emit(Notice(BEYOND_REPAIR))
 
     async def _shuffle_early(self, theirs: Entry) -> None:
-        self._game.shuffle_before_ours = None
         holder = self._game.seats[theirs.seat + 1].holder
         work = partial(made_early, holder, self._match.referee, theirs)
         self._early = await self._context.world.compute(work)

@@ -2,8 +2,6 @@
 
 from functools import partial
 
-import trio
-
 from casino_p2p.events import Left, Nudged, Said, printable
 from casino_p2p.net.faults import breaking
 from casino_p2p.net.frames import Frame
@@ -31,8 +29,6 @@ from casino_p2p.record.entry import Entry
 from casino_p2p.record.note import Note
 from casino_p2p.referee.game import read_entry
 
-#: A table hears a nudge this often at most. We leave a little longer between our own.
-NUDGE_SECONDS = 8
 #: A watcher saves each game that it is shown, and a host can make setups by the thousand.
 WATCHED_GAME_SECONDS = 2
 
@@ -59,7 +55,7 @@ class Sync:
         """Start sending our game, if they can take it: after their `have`, or a change of ours."""
         game, other = self._game, self._game.others.get(feed.link.key)
         if other and feed.theirs:
-            other.head = feed.theirs[0]
+            other.says_have(feed.theirs[0])
         if other and feed.game not in (None, self._match.game.id):
             for note in self._notes.of_kind("withdraw"):
                 feed.send_first(queue_slot(note), note.as_item())
@@ -132,7 +128,7 @@ class Sync:
             case Chat(line):
                 self._journal.write(["heard", note.game, seat, note.number])
                 missed_by = () if source else endings.unreachable(game)
-                game.announce(Said(seat, printable(line), missed_by))
+                game.announcer.send(Said(seat, printable(line), missed_by))
             case Here(length, addresses) if other and source:
                 other.says_here(length, None if source.link.key == key else source.link.key)
                 if game.seats:
@@ -140,18 +136,17 @@ class Sync:
                         key, addresses, source.link.connection.remote_host
                     )
             case Bye() if other:
-                other.heard, other.gone = None, True
+                other.says_bye()
                 if not self.quiet and seat not in match.out:
-                    game.announce(Left(seat, resigned=False))
+                    game.announcer.send(Left(seat, resigned=False))
             case Resign() if seat not in match.resignations and not match.played_out:
                 self._journal.write(note.as_item(), sync=True)
                 game.resign([note])
             case Done() if not confirmed and endings.confirmed(game, key):
                 self._journal.write(note.as_item(), sync=True)
             case Nudging(length) if length == len(match.entries) and match.mover is not None:
-                if trio.current_time() - game.nudged_at >= NUDGE_SECONDS:
-                    game.nudged_at = trio.current_time()
-                    game.announce(Nudged(match.mover, seat))
+                if self._notes.accept_nudge():
+                    game.announcer.send(Nudged(match.mover, seat))
             case Hints() if hinted != self._notes.hinted:
                 self._journal.write(note.as_item())
             case Offer() | Withdraw() | CallOff() if source is None:

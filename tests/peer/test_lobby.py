@@ -27,7 +27,7 @@ from casino_p2p.events import (
 from casino_p2p.net.addresses import Address
 from casino_p2p.net.errors import LinkError
 from casino_p2p.net.handshake import ask_who
-from casino_p2p.peer.hosting import MAX_STANDING, Hosting
+from casino_p2p.peer.hosting import MAX_UNSEATED, Hosting
 from casino_p2p.peer.links import MAX_WATCHERS
 from casino_p2p.peer.lobby import LobbyState, unique_name
 from casino_p2p.record.setup import Follows, Heir, Plan, Seat, Setup
@@ -180,9 +180,9 @@ async def test_a_taken_or_unusable_key_gets_no_seat_and_idlers_make_way(room):
         await line.send(["sit", "Eve", offered, 0])
         await trio.sleep(1)
     assert [line.ended for line in lines] == [None, "fault", "fault"]
-    idlers = [await Stranger(room).link(ann) for _ in range(MAX_STANDING + 1)]
+    idlers = [await Stranger(room).link(ann) for _ in range(MAX_UNSEATED + 1)]
     await trio.sleep(1)
-    assert [line.ended for line in idlers] == ["busy", *[None] * MAX_STANDING]
+    assert [line.ended for line in idlers] == ["busy", *[None] * MAX_UNSEATED]
     assert seated(ann) == ["Ann", "Eve"]
 
 

@@ -127,7 +127,7 @@ async def test_seats_keep_their_names_and_places(room):
 @simulated
 async def test_the_host_is_told_whom_a_start_waits_for(room, monkeypatch):
     ann, _ = await resigned(room, 3)
-    monkeypatch.setattr(reopening, "may_follow", lambda process, game: False)
+    monkeypatch.setattr(reopening, "may_follow", lambda game: False)
     await tell(ann, Reopen(), Start())
     await trio.sleep(5)
     assert in_lobby(ann) and "once Bob is back" in ann.told(Notice)[-1].text

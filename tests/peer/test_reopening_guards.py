@@ -99,7 +99,7 @@ async def test_a_seat_that_links_again_as_the_game_starts_is_let_in(room, queues
 @simulated
 async def test_a_party_of_the_wrong_size_on_the_porch_does_not_crash_the_host(room, monkeypatch):
     ann, bob = await room.table(2)
-    monkeypatch.setattr(reopening, "may_follow", lambda process, game: False)
+    monkeypatch.setattr(reopening, "may_follow", lambda game: False)
     await tell(bob, Reopen())
     await tell(ann, Reopen())
     bob.cut_power()

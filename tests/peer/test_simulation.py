@@ -79,7 +79,7 @@ def test_it_fails_if_an_ending_is_announced_before_words_have_crossed(monkeypatc
 
 @pytest.mark.long
 def test_it_fails_if_a_lapsed_offer_is_honoured(monkeypatch):
-    monkeypatch.setattr(next_game, "standing", lambda game: game.notes.offers)
+    monkeypatch.setattr(next_game, "standing_offers", lambda game: game.notes.offers)
     with pytest.raises(Violation, match=r"lapsed offer|still waiting"):
         in_storm(6, "replay")
 

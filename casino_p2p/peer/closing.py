@@ -1,0 +1,77 @@
+"""After a game has stopped: agreeing on its ending, and seeing that everyone has heard it."""
+
+import trio
+
+from casino_p2p.events import Cheated, Ending, Notice, printable
+from casino_p2p.peer import endings, next_game
+from casino_p2p.peer.context import PeerContext
+from casino_p2p.peer.game import LiveGame
+from casino_p2p.peer.sync import Sync
+
+#: How long we wait for whatever crossed the stop. Some clients send their `done` late.
+CROSSING_SECONDS = 3
+#: How long we wait for the others' `done` before telling the user why.
+SILENT_SECONDS = 5
+CHANGED = "Word that crossed the resignation has come late, and changes the result."
+
+
+class Closing:
+    """Made at the moment when we find that the game has stopped."""
+
+    def __init__(self, context: PeerContext, game: LiveGame) -> None:
+        self._context, self._game, self._match = context, game, game.match
+        self._since = trio.current_time()
+        #: The head that our last `done` gave.
+        self._done: bytes | None = None
+
+    @property
+    def _waited(self) -> float:
+        return trio.current_time() - self._since
+
+    @property
+    def agreed(self) -> bool:
+        """Whether the ending is as final as we can know it to be."""
+        in_doubt = self._match.resignations and not endings.nothing_can_cross(self._game)
+        return not in_doubt or self._waited >= CROSSING_SECONDS
+
+    def review(self) -> None:
+        """Tell the others where we have stopped, and the user how."""
+        game, match, referee = self._game, self._match, self._match.referee
+        if cheat := match.cheat:
+            reason = printable(cheat.reason)
+            game.announcer.once(Cheated(cheat.seat, cheat.rule, reason, game.record_path))
+        if self._done != referee.head:
+            self._done = referee.head
+            if not match.played_out:  # an entry may have crossed the stop
+                game.save()
+            if game.seats:
+                done = [referee.head, referee.settled]
+                Sync(self._context, game).post(min(game.seats), "done", done)
+        if self.agreed or match.played_out:
+            self.announce_result()
+        if self._waited >= CROSSING_SECONDS and game.seats and (why := next_game.dispute(game)):
+            game.announcer.notice_once(why)
+
+    def announce_result(self) -> None:
+        """Once, and again only to correct it."""
+        if self._game.announce_winners():
+            winners = self._match.winners
+            won = f"{self._match.names(winners)} won." if winners else ""
+            self._context.emit(Notice(f"{CHANGED} {endings.result(self._game)} {won}".strip()))
+
+    def serve(self) -> Ending | None:
+        """The ending, for a user who does not stay, once everyone has heard or time is up."""
+        game, settings = self._game, self._context.settings
+        unaware = endings.unconfirmed(game)
+        wants_more = not game.seats.keys().isdisjoint(next_game.standing_offers(game))
+        if self._match.played_out and not unaware and not wants_more:
+            self._context.journal.forget()
+        if settings.stays:
+            return None
+        awaited = [key for key in unaware if not game.others[key].gone]
+        if not awaited or (settings.timeout is not None and self._waited > settings.timeout):
+            return endings.describe(game)
+        if self._waited > SILENT_SECONDS:
+            who = endings.players_at(game, awaited)
+            game.announcer.notice_once(f"Waiting for {who} to get the end of the record.")
+        return None
