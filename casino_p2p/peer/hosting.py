@@ -145,6 +145,9 @@ class Hosting(Phase):
         self._check_all_can_follow(command)
         self.lobby.change(command)
         self._context.journal.write(self.lobby.terms().as_item())
+        preset, house_rules = self.lobby.state.rules.nearest()
+        if isinstance(command, SetRules) and not house_rules:
+            self._context.journal.write(["preset", preset])
         for feed in *self._links.feeds, *self._links.waiting.parties:
             if feed.link.key in self.lobby.removed:
                 feed.link.part("removed")

@@ -69,6 +69,10 @@ class JournalState:
         self.code = ""
         self.seeds: list[Seed] = []
         self.terms: Terms | None = None
+        #: The preset that the user last chose for this table, or "".
+        self.preset = ""
+        #: Its place among the user's games and tables. A later one has a higher number.
+        self.order = 0
         self.listened: HostPort | None = None
         self._bind: str | None = None
         #: Whether a table without a code takes newcomers from any address.
@@ -233,6 +237,10 @@ class JournalState:
                 levels = tuple(text(bot, _LONG_TEXT) for bot in array(bots, most=3))
                 allowed = flag(watchers), flag(hints)
                 self.terms = Terms(read_options(options), uint(wanted, 5) or None, *allowed, levels)
+            case ["preset", name]:
+                self.preset = text(name, 32)
+            case ["order", number]:
+                self.order = uint(number)
             case ["listened", host, port]:
                 self.listened = text(host, 253), uint(port, 2**16)
             case ["bind", host]:

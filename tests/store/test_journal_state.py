@@ -44,6 +44,13 @@ def test_opening_rebuilds_what_was_in_use(disk, memory):
     assert (again.history, again.resumed, memory.resumed) == ([("entry", ENTRY)], True, False)
 
 
+def test_the_preset_and_the_order_outlast_a_game(disk, memory):
+    memory.write(["preset", "finnish"], ["order", 7])
+    memory.start_over([OLD])
+    again = JournalState.open(disk)
+    assert (again.preset, again.order) == ("finnish", 7)
+
+
 def test_a_torn_write_is_dropped_so_that_the_next_is_whole(disk, memory):
     disk.append(journal.frame([["epoch", 10]])[:-3])
     JournalState.open(disk).write(["listened", "", 5])
