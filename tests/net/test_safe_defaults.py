@@ -51,17 +51,35 @@ def test_a_private_table_takes_outsiders_who_know_the_code(on, home_and_away):
 
 
 @pytest.mark.long
-def test_a_public_table_is_public_and_named_after_resuming(lab, on, home_and_away):
+@pytest.mark.parametrize("after_a_game", [False, True])
+def test_a_public_table_is_public_and_named_after_resuming(lab, on, home_and_away, after_a_game):
     home, away = home_and_away
-    host = on(home, "host", "--public", "--name", "Ann")
+    flags = "--public", "--name", "Ann", "--players", 2, "--stay"
+    host = on(home, "host", *flags, *AUTO, *ONE_DEAL)
     host.event("listening")
+    if after_a_game:
+        assert on(away, "join", "10.0.0.1", *AUTO).status() == 0
+        host.type("lobby")
+        host.event("listening", 2)
     host.kill()
     host = on(home, "resume")
     host.event("listening")
-    on(away, "join", "10.0.0.1", "--name", "Ben")
-    wait_until_seated(host, "Ben")
     looker = lab.machine("10.0.0.2/24")
     assert [table["name"] for table in eventually(lambda: tables_seen(on, looker))] == ["Ann"]
+    on(away, "join", "10.0.0.1", "--name", "Ben")
+    wait_until_seated(host, "Ben")
+
+
+@pytest.mark.long
+def test_an_outsider_cannot_queue_at_a_resumed_game(on, home_and_away):
+    home, away = home_and_away
+    host = on(home, "host", "--players", 2, "--bot", "easy")
+    host.event("turn")
+    host.kill()
+    on(home, "resume").event("listening")
+    outsider = on(away, "join", "10.0.0.1", "--queue")
+    assert outsider.status() == 3
+    assert "only from its own network" in outsider.errors
 
 
 @pytest.mark.long
