@@ -154,7 +154,11 @@ wait_option = click.option(
     help="Adjourn once a seat has been unreachable this long. Default: 60; at a terminal, never.",
 )
 listen_options = together(
-    click.option("--bind", metavar="ADDRESS", help="Listen here only. Default: every interface."),
+    click.option(
+        "--bind",
+        metavar="ADDRESS",
+        help="Listen here only. Default: every interface, or a resumed game's earlier choice.",
+    ),
     click.option("--port", type=click.IntRange(0, 65535), metavar="P", help="0 picks a free one."),
 )
 
