@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import count
 from typing import Literal, Protocol
 
 from casino_p2p.rules import Card, DealResult, Move, Pile, Position, Rules, View
@@ -15,6 +16,11 @@ MAX_CHAT = 500
 def name_and_figure(name: str, figure: int) -> str:
     """A second Ann is called "Ann 2", and "Ann 2 6" would read as two scores."""
     return f"{name}{':' * name[-1:].isdigit()} {figure}"
+
+
+def stand_in_host(without: tuple[int, ...]) -> int:
+    """The seat whose machine holds the cards of the bots that stand in for these seats."""
+    return next(seat for seat in count() if seat not in without)
 
 
 @dataclass(frozen=True)
@@ -227,6 +233,18 @@ class Offered(Event):
 
 
 @dataclass(frozen=True)
+class Warned(Event):
+    """`by` (me too) will offer to carry on without these seats in so many seconds.
+
+    One of them is still connected, and can prevent that by moving. Sent at 30, 20 and 10.
+    """
+
+    by: int
+    without: tuple[int, ...]
+    seconds: int
+
+
+@dataclass(frozen=True)
 class CallingOff(Event):
     """A seat (mine too) wants to go back to the lobby before the first move, without these."""
 
@@ -275,6 +293,10 @@ class Status(Event):
     queue: tuple[str, ...] = ()
     #: For the host: the seats whose casino is too old to go back to the lobby.
     outdated: tuple[int, ...] = ()
+    #: The countdowns that are running, each as it was last announced.
+    warnings: tuple[Warned, ...] = ()
+    #: The seats that were set up as people's, and that a bot has played since a resume.
+    auto: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -319,7 +341,10 @@ class Nudge:
 
 @dataclass(frozen=True)
 class Leave:
-    """Ends `Table.run` within a few seconds. An unfinished game is adjourned, or resigned."""
+    """Ends `Table.run` within a few seconds. An unfinished game is adjourned, or resigned.
+
+    If one of several people resigns and the game is still open, a table that stays does not end.
+    """
 
     resign: bool = False
     #: Which of several people resigns. None is the one in turn, and is refused if none is.
@@ -337,6 +362,8 @@ class CarryOn:
 
     #: Put bots in the empty seats.
     bots: bool
+    #: The `Status.without` that the user saw. None is that of the last `Status` before `ask`.
+    without: tuple[int, ...] | None = None
 
 
 @dataclass(frozen=True)

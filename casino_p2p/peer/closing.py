@@ -63,7 +63,7 @@ class Closing:
         """The ending, for a user who does not stay, once everyone has heard or time is up."""
         game, settings = self._game, self._context.settings
         unaware = endings.unconfirmed(game)
-        wants_more = not game.seats.keys().isdisjoint(next_game.standing_offers(game))
+        wants_more = next_game.our_plan(game) is not None
         if self._match.played_out and not unaware and not wants_more:
             self._context.journal.forget()
         if settings.stays:

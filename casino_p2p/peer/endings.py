@@ -111,10 +111,16 @@ def from_lobby(game: LiveGame) -> Ending:
     return Ending(outcome, f"You left the table. The last game's record is in {game.record_path}")
 
 
-def can_delete_journal(game: LiveGame) -> bool:
-    """Everyone has heard how the game stopped, and nobody could want to carry on with us."""
+def is_open_for_us(game: LiveGame) -> bool:
+    """Whether the game is undecided, and a person at this computer is still in it."""
     match = game.match
-    if not match.stopped or unconfirmed(game):
-        return False
-    out = {match.link_of(seat) for seat in match.out}
-    return bool(match.winners or match.out & {*game.seats}) or {*game.others} <= out
+    still_in = set(range(match.game.seats)) - match.out
+    if match.cheat:
+        still_in -= match.machines_of([match.cheat.seat])
+    decided = match.played_out or match.winners or len(still_in) < 2
+    return not decided and not still_in.isdisjoint(game.people)
+
+
+def can_delete_journal(game: LiveGame) -> bool:
+    """Everyone has heard how the game stopped, and there is nothing for us to carry on."""
+    return game.match.stopped and not unconfirmed(game) and not is_open_for_us(game)

@@ -124,12 +124,10 @@ class LiveGame:
             other.forget()
 
     def check_caught_up(self) -> None:
-        """Set `caught_up`, once the others have reported records no longer than ours."""
+        """Set `caught_up`, once every other machine has reported no more than we hold."""
         if not self.caught_up:
-            reports = [other.has_no_more_than(self.match) for other in self.others.values()]
-            # After damage, any one of them may hold an entry of ours that the rest lack.
-            in_doubt = self._journal.damaged or self.orphan_entries or not reports
-            self.caught_up = all(reports) if in_doubt else any(reports)
+            # Any one of them may hold an entry of ours that we and the rest lack.
+            self.caught_up = all(each.has_no_more_than(self.match) for each in self.others.values())
 
     def make_final(self) -> None:
         """Every seat that stays has committed, so there is no going back to the game before."""

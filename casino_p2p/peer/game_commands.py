@@ -7,8 +7,9 @@ from functools import partial
 import trio
 
 from casino_p2p import events
-from casino_p2p.events import Command, Ending, Notice
+from casino_p2p.events import Command, Ending
 from casino_p2p.peer import endings, next_game, offers, reopening
+from casino_p2p.peer.carrying_on import CarryingOn
 from casino_p2p.peer.context import PeerContext
 from casino_p2p.peer.game import LiveGame
 from casino_p2p.peer.notes import NUDGE_SECONDS, TOO_MUCH_CHAT, chat_line
@@ -17,10 +18,10 @@ from casino_p2p.peer.signer import Signer
 from casino_p2p.peer.sync import Sync
 from casino_p2p.record.setup import Plan
 
-RELAYED = (
-    "You have no link of your own to {0}, only one through {1}, whose machine could be holding "
-    "back what {0} sends."
+TOO_SOON = (
+    "You can carry on without a player who is absent, or has kept you waiting for 10 seconds."
 )
+NOT_STAYING = "The game cannot be carried on just now."
 
 
 class GameCommands:
@@ -29,8 +30,20 @@ class GameCommands:
     def __init__(self, context: PeerContext, game: LiveGame, signer: Signer) -> None:
         self._context, self._game, self._match = context, game, game.match
         self._signer, self._sync = signer, Sync(context, game)
-        self.leaving = False
+        self._carrying_on = CarryingOn(context, game)
         self._wants_lobby = False
+        self._wants_to_leave = False
+        self._resigned = False
+
+    @property
+    def leaving(self) -> bool:
+        """Resigning is leaving, unless other people at this computer can still go on."""
+        others_stay = self._context.settings.stays and endings.is_open_for_us(self._game)
+        return self._wants_to_leave or (self._resigned and not others_stay)
+
+    def review(self) -> None:
+        """Do what an earlier command has left for later."""
+        self._carrying_on.review()
 
     def take_wish_for_lobby(self) -> bool:
         """Whether the user has asked for the lobby since the last call."""
@@ -51,8 +64,8 @@ class GameCommands:
                 allowed.append("lobby")
         ways: dict[str, Callable[[], Plan]] = {
             "rematch": partial(next_game.rematch_plan, game),
-            "carry on": partial(next_game.carry_on_plan, game, False),
-            "carry on with bots": partial(next_game.carry_on_plan, game, True),
+            "carry on": partial(self._carrying_on.plan, False),
+            "carry on with bots": partial(self._carrying_on.plan, True),
         }
         for word, plan in ways.items() if next_game_due else ():
             with suppress(CannotDo):
@@ -60,12 +73,12 @@ class GameCommands:
                 allowed.append(word)
         return tuple(allowed), without
 
-    def run(self, command: Command) -> Ending | None:
+    def run(self, command: Command, next_game_due: bool) -> Ending | None:
         """Raises CannotDo."""
         game, stopped = self._game, self._match.stopped
         match command:
             case events.Leave() if stopped:
-                self.leaving = True
+                self._wants_to_leave = True
             case events.Leave(resign=True, seat=seat) if game.people:
                 self._resign(seat)
             case events.Leave():
@@ -92,8 +105,8 @@ class GameCommands:
                     raise CannotDo("That is too many offers at once. Wait a moment.")
             case events.Rematch():
                 offers.offer(self._context, game, next_game.rematch_plan(game))
-            case events.CarryOn(bots):
-                self._carry_on(bots)
+            case events.CarryOn():
+                self._carry_on(command, next_game_due)
         return None
 
     def _person(self, seat: int | None) -> int:
@@ -110,7 +123,7 @@ class GameCommands:
         if seat is None and len(people) > 1 and self._match.mover not in people:
             raise CannotDo("Several people play at this computer. Say which one resigns.")
         self._sync.post(self._person(seat), "resign", [])
-        self.leaving = True
+        self._resigned = True
 
     def _nudge(self) -> None:
         game, mover = self._game, self._match.mover
@@ -134,11 +147,8 @@ class GameCommands:
         elif not reopening.may_follow(self._game):
             reopening.after_game(self._game)
 
-    def _carry_on(self, bots: bool) -> None:
-        game, names = self._game, self._match.names
-        plan = next_game.carry_on_plan(game, bots)
-        offers.offer(self._context, game, plan)
-        # The status says this of those who are absent, but not of one who seems idle.
-        for idle in set(plan.without) - {each.seat for each in endings.absent(game)}:
-            if (relay := endings.through(game, idle)) is not None:
-                self._context.emit(Notice(RELAYED.format(names([idle]), names([relay]))))
+    def _carry_on(self, command: events.CarryOn, due: bool) -> None:
+        self._carrying_on.plan(command.bots)  # for the more exact reason, if there is one
+        if not due:
+            raise CannotDo(NOT_STAYING if self._match.stopped else TOO_SOON)
+        self._carrying_on.ask(command.bots, command.without)

@@ -2,7 +2,16 @@
 
 import trio
 
-from casino_p2p.events import CallingOff, Command, LeftOut, LinkChanged, Notice, Offered, Status
+from casino_p2p.events import (
+    CallingOff,
+    Command,
+    LeftOut,
+    LinkChanged,
+    Notice,
+    Offered,
+    Status,
+    Warned,
+)
 from casino_p2p.net.advert import Advert
 from casino_p2p.net.errors import LinkError
 from casino_p2p.net.frames import Frame
@@ -21,6 +30,7 @@ from casino_p2p.peer.seats import ProgramPlays, check_seated
 from casino_p2p.peer.signer import Signer
 from casino_p2p.peer.sync import WATCHED_GAME_SECONDS, Sync, entry_in
 from casino_p2p.peer.wait_timer import WaitTimer
+from casino_p2p.referee.faults import BadSetup
 
 ASTRAY = (
     "{} has gone on to a game that was called off, and has not come back from it; the first "
@@ -58,6 +68,10 @@ class InGame(Phase):
         game.resign(game.notes.of_kind("resign"))
         if 0 in game.seats and game.hinted and game.notes.hinted is None:
             self._sync.post(0, "hints", [game.hinted])
+        for number, seat in game.seats.items():
+            auto = bool(seat.bot) and not self.match.game.setup.seats[number].bot
+            if auto != game.notes.auto.get(number, False):
+                self._sync.post(number, "auto", [int(auto)])
         self._context.nursery.start_soon(self._signer.run, self._signing)
 
     def leave(self) -> None:
@@ -101,7 +115,8 @@ class InGame(Phase):
             self._said_here = now
             self._sync.say_here()
         offers.withdraw_lapsed(self._context, game)
-        game.announcer.update([*self._offers(), *self._calls()])
+        self._commands.review()
+        game.announcer.update([*self._warnings(), *self._offers(), *self._calls()])
 
     def _next_step(self) -> Step | None:
         game, stays = self.game, self._context.settings.stays
@@ -150,6 +165,10 @@ class InGame(Phase):
         standing = next_game.standing_offers(self.game).items()
         return tuple(Offered(seat, offer.plan.without, offer.plan.bots) for seat, offer in standing)
 
+    def _warnings(self) -> tuple[Warned, ...]:
+        running = next_game.running_warnings(self.game, trio.current_time()).items()
+        return tuple(Warned(seat, warning.without, warning.seconds) for seat, warning in running)
+
     def _calls(self) -> tuple[CallingOff, ...]:
         return tuple(CallingOff(*call) for call in reopening.calls(self.game).items())
 
@@ -174,13 +193,15 @@ class InGame(Phase):
             hinted=game.hinted,
             queue=self._links.waiting.names(),
             outdated=reopening.outdated(self._context, game) if 0 in game.seats else (),
+            warnings=self._warnings(),
+            auto=tuple(sorted(seat for seat, on in game.notes.auto.items() if on)),
         )
 
     def on_command(self, command: Command | ProgramPlays) -> Step | None:
         if isinstance(command, ProgramPlays):
             self._signer.program_plays(command)
             return None
-        return self._commands.run(command)
+        return self._commands.run(command, self._next_game_is_due())
 
     def remind(self) -> None:
         self._signer.remind()
@@ -281,6 +302,11 @@ class InGame(Phase):
             game.note_rolled_back(match.game.id)
             return None
         else:
-            check_seated(match.game.setup, self._context.journal.seeds, self._links.key)
-            next_game.check_next(game, match)
+            try:
+                check_seated(match.game.setup, self._context.journal.seeds, self._links.key)
+                next_game.check_next(game, match)
+            except BadSetup:
+                if next_game.would_strand_others(game, match):
+                    offers.withdraw(self._context, game, keep=None)
+                raise
         return Agreed(match)

@@ -1,6 +1,6 @@
 """One game's record as it grows: the entries, the referee at their head, and what stopped it."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from casino_p2p.events import Event
@@ -77,6 +77,10 @@ class Match:
         """The seats that have made a move."""
         return {entry.seat for entry in self.entries if entry.kind == "move"}
 
+    def has_signed(self, seats: Collection[int], length: int) -> bool:
+        """Whether one of these seats has signed an entry since the record had this length."""
+        return any(entry.seat in seats for entry in self.entries[length:])
+
     def link_of(self, seat: int) -> bytes:
         """The link key of the process that has this seat."""
         return self.game.setup.seats[seat].link
@@ -84,6 +88,10 @@ class Match:
     def seats_of(self, link: bytes) -> tuple[int, ...]:
         """The seats of the process with this link key."""
         return self.game.setup.seats_of(link)
+
+    def machines_of(self, seats: Iterable[int]) -> set[int]:
+        """These seats, and all that share a process with one of them."""
+        return {each for seat in seats for each in self.seats_of(self.link_of(seat))}
 
     def names(self, seats: Iterable[int]) -> str:
         """For a sentence."""

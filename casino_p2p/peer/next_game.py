@@ -7,7 +7,7 @@ from casino_p2p.peer import endings
 from casino_p2p.peer.game import LiveGame
 from casino_p2p.peer.lobby import unique_name
 from casino_p2p.peer.match import Match
-from casino_p2p.peer.notes import Offer
+from casino_p2p.peer.notes import WARNING_REPEAT_SECONDS, WARNING_SECONDS, Offer, Warn
 from casino_p2p.peer.phase import CannotDo
 from casino_p2p.record.setup import Follows, Heir, Plan, Seat, Setup
 from casino_p2p.referee.faults import BadSetup
@@ -23,12 +23,11 @@ def standing_offers(game: LiveGame) -> dict[int, Offer]:
 
     def stands(seat: int, offer: Offer) -> bool:
         without = offer.plan.without
-        came_back = any(entry.seat in without for entry in match.entries[offer.length :])
         return (
             offer.plan.head == match.referee.settled
             and bool(without) != match.played_out
             and match.out <= set(without)
-            and (match.stopped or not came_back)
+            and (match.stopped or not match.has_signed(without, offer.length))
             and offer.key not in notes.withdrawn.get(seat, ())
             # What a damaged journal has lost may be the end of a deal.
             and not game.orphan_entries
@@ -64,38 +63,90 @@ def rematch_plan(game: LiveGame) -> Plan:
     return Plan(match.game.id, match.referee.settled, (), False)
 
 
-def carry_on_plan(game: LiveGame, bots: bool) -> Plan:
-    """Without whoever is absent or is left out by others; or else, is awaited. Raises CannotDo."""
-    match, mine, owed = game.match, set(game.seats), game.match.referee.owed
+def carry_on_plan(
+    game: LiveGame, bots: bool, now: float, seen: tuple[int, ...] | None = None
+) -> Plan:
+    """Our plan for a following game. It leaves out no seat beyond `seen`. Raises CannotDo."""
+    match = game.match
     if reason := dispute(game):
         raise CannotDo(reason)
-    if owed is None:
+    if match.played_out:
         raise CannotDo("The game is over, so there is nothing to carry on.")
     if game.orphan_entries:
         raise CannotDo("A part of this game is missing from your journal, so its score is unsure.")
-    absent = {each.seat for each in endings.absent(game)}
-    for seat, offer in standing_offers(game).items():
-        if seat not in mine and mine.isdisjoint(offer.plan.without):
-            absent.update(offer.plan.without)
-    # Seats on one machine come and go together.
-    machines = {match.link_of(seat) for seat in absent or [owed.seat]}
-    without = tuple(seat for seat in range(match.game.seats) if match.link_of(seat) in machines)
-    if mine.intersection(without):
+    without = _to_leave_out(game, now)
+    if not without:
         raise CannotDo("Nobody else is missing or keeping the table waiting.")
+    if seen is not None:
+        if not (seen and match.out <= set(seen) <= without):
+            names = match.names(sorted(without))
+            raise CannotDo(f"Things have changed: carrying on would now leave out {names}.")
+        without = set(seen)
+    if without.issuperset(game.people):
+        raise CannotDo("Nobody at this computer would be left in the game.")
+    plan = Plan(match.game.id, match.referee.settled, tuple(sorted(without)), bots)
     try:
-        match.game.rules.check_seats(len(heir_order(match.game.seats, without, bots)))
+        match.game.rules.check_seats(len(heir_order(match.game.seats, plan.without, bots)))
     except BadRules as error:
         raise CannotDo("Too few would be left for this game. Carry on with bots.") from error
-    return Plan(match.game.id, match.referee.settled, without, bots)
+    return plan
+
+
+def _to_leave_out(game: LiveGame, now: float) -> set[int]:
+    """Whoever is absent or is left out by another's offer; or else, whoever is awaited."""
+    match, offers = game.match, standing_offers(game)
+    absent = {each.seat for each in endings.absent(game)}
+    without = absent | match.machines_of([match.cheat.seat] if match.cheat else [])
+    for seat, offer in offers.items():
+        keeps_us = not set(game.people) <= set(offer.plan.without)
+        if keeps_us and seat not in absent and seat not in game.seats:
+            without.update(offer.plan.without)
+    if not without and (awaited := endings.awaited(game)) not in game.seats:
+        # A person owes a move. Anything else is owed by the whole machine.
+        owes_a_move = game.caught_up and awaited == match.mover
+        without = {awaited} if owes_a_move else match.machines_of([awaited])
+    ours = (game.notes.offered_at[seat] for seat in game.seats if seat in offers)
+    unanswered = now - min(ours, default=now) >= WARNING_SECONDS
+    # The rest of a machine stays only if somebody there can agree to that, and does so in time.
+    for seat in match.machines_of(without) - without - game.seats.keys() - offers.keys():
+        rest = match.machines_of([seat]) - without
+        if unanswered or all(match.game.setup.seats[each].bot for each in rest):
+            without |= rest
+    return without
+
+
+def not_yet_proposed(game: LiveGame, plan: Plan) -> set[int]:
+    """The seats that the plan leaves out, and that no standing offer of a stayer leaves out."""
+    offers = standing_offers(game).items()
+    proposed = (offer.plan.without for seat, offer in offers if seat not in plan.without)
+    return set(plan.without).difference(*proposed)
+
+
+def running_warnings(game: LiveGame, now: float) -> dict[int, Warn]:
+    """By author, the warnings whose offer is still to come."""
+    offers, running = standing_offers(game), {}
+    for seat, (warning, since) in sorted(game.notes.warnings.items()):
+        offered = seat in offers and offers[seat].plan.without == warning.without
+        moved = game.match.has_signed(warning.without, warning.length)
+        # A countdown that is no longer repeated has been given up.
+        fresh = now - since < min(warning.seconds, WARNING_REPEAT_SECONDS) + 2
+        if warning.without and fresh and not (offered or moved):
+            running[seat] = warning
+    return running
+
+
+def our_plan(game: LiveGame) -> Plan | None:
+    """The plan that our seats offer, if their offer stands."""
+    offers = standing_offers(game)
+    return next((offers[seat].plan for seat in game.seats if seat in offers), None)
 
 
 def agreed(game: LiveGame) -> dict[int, Offer]:
     """The offers of all that would stay, once they have the same plan as ours."""
-    offers = standing_offers(game)
-    if (ours := offers.get(min(game.seats, default=-1))) is None:
+    if (plan := our_plan(game)) is None:
         return {}
-    same = {seat: offer for seat, offer in offers.items() if offer.plan == ours.plan}
-    stayers = game.match.game.seats - len(ours.plan.without)
+    same = {seat: offer for seat, offer in standing_offers(game).items() if offer.plan == plan}
+    stayers = game.match.game.seats - len(plan.without)
     return same if len({offer.key for offer in same.values()}) == len(same) == stayers else {}
 
 
@@ -135,13 +186,24 @@ def must_roll_back(game: LiveGame) -> bool:
     return bool(withdrawn_from(game.before, game.match))
 
 
+def would_strand_others(old: LiveGame, new: Match) -> bool:
+    """Whether others may take up a setup that we refuse, and then wait for us in vain.
+
+    They take one only from a seat that stays. One that is left out must not undo our offer.
+    """
+    plan, signer = our_plan(old), new.game.setup.seats[0].key
+    offers = old.notes.offers.items()
+    return plan is not None and any(s not in plan.without and o.key == signer for s, o in offers)
+
+
 def check_next(old: LiveGame, new: Match) -> None:
     """That `new` is what our seats have offered, and still do. Raises BadSetup."""
     setup, offers = new.game.setup, standing_offers(old)
     if follows := setup.follows:
         keys = {heir.seat: seat.key for heir, seat in zip(follows.heirs, setup.seats, strict=True)}
         offered = {seat: (offer.plan, offer.key) for seat, offer in offers.items()}
-        if any(offered.get(seat) != (follows.plan, keys.get(seat)) for seat in old.seats):
+        staying = old.seats.keys() - set(follows.plan.without)
+        if not staying or any(offered.get(s) != (follows.plan, keys.get(s)) for s in staying):
             raise BadSetup("offer.setup", "a following game that we do not offer")
         return new.follow_on(old.match)
     offers = agreed(old)

@@ -3,7 +3,7 @@
 import math
 from collections import deque
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import trio
 
@@ -21,6 +21,10 @@ BURST = 20
 MAX_WITHDRAWN = 64
 #: A table hears a nudge this often at most. We leave a little longer between our own.
 NUDGE_SECONDS = 8
+#: How long a connected player has, once warned, before we offer to go on without them.
+WARNING_SECONDS = 30
+#: A warning is repeated as a countdown, which also reaches a seat whose link was down.
+WARNING_REPEAT_SECONDS = 10
 TOO_MUCH_CHAT = "That is too many chat lines at once. Wait a moment."
 
 
@@ -115,6 +119,22 @@ class Withdraw:
 
 
 @dataclass(frozen=True)
+class Warn:
+    """In so many seconds I will offer to go on without these seats, unless one signs an entry."""
+
+    length: int
+    without: tuple[int, ...]
+    seconds: int
+
+
+@dataclass(frozen=True)
+class Auto:
+    """Whether a program now chooses my moves, though the setup says that a person does."""
+
+    on: bool
+
+
+@dataclass(frozen=True)
 class Nudging:
     """Whoever owes the move after this many entries, please make it."""
 
@@ -143,8 +163,8 @@ class Reopening:
 
 
 #: Those that a neighbour needs however late it links.
-Lasting = Resign | Done | Offer | Withdraw | Hints | CallOff | Reopening
-Message = Chat | Here | Bye | Nudging | Lasting
+Lasting = Resign | Done | Offer | Withdraw | Hints | CallOff | Reopening | Auto
+Message = Chat | Here | Bye | Nudging | Warn | Lasting
 
 
 def _seats(value: Value) -> tuple[int, ...]:
@@ -173,6 +193,11 @@ def read_message(note: Note) -> Message | None:
         case "withdraw":
             keys = array(array(payload, 1)[0], most=MAX_WITHDRAWN)
             return Withdraw(tuple(blob(key, 32) for key in keys))
+        case "warning":
+            length, without, seconds = array(payload, 3)
+            return Warn(uint(length), _seats(without), uint(seconds, WARNING_SECONDS + 1))
+        case "auto":
+            return Auto(flag(array(payload, 1)[0]))
         case "nudge":
             return Nudging(uint(array(payload, 1)[0]))
         case "call-off":
@@ -205,6 +230,11 @@ class Notes:
         self.chat: deque[Note] = deque(maxlen=BURST)
         self.done: dict[int, Done] = {}
         self.offers: dict[int, Offer] = {}
+        #: When each seat first offered its latest key.
+        self.offered_at: dict[int, float] = {}
+        #: Each seat's latest warning, and when it came.
+        self.warnings: dict[int, tuple[Warn, float]] = {}
+        self.auto: dict[int, bool] = {}
         self.withdrawn: dict[int, tuple[bytes, ...]] = {}
         self.calls: dict[int, tuple[int, ...]] = {}
         self.hinted: tuple[int, ...] | None = None
@@ -240,11 +270,18 @@ class Notes:
             case Done():
                 self.done[note.seat] = message
             case Offer() if message.is_sound(game, note.seat):
+                if (before := self.offers.get(note.seat)) is None or before.key != message.key:
+                    self.offered_at[note.seat] = trio.current_time()
                 self.offers[note.seat] = message
             case Offer():
                 self.offers.pop(note.seat, None)
             case Withdraw(keys):
                 self.withdrawn[note.seat] = keys
+            case Warn(without=without):
+                seats = tuple(s for s in range(game.seats) if s in without and s != note.seat)
+                self.warnings[note.seat] = replace(message, without=seats), trio.current_time()
+            case Auto(on):
+                self.auto[note.seat] = on
             case CallOff(without):
                 self.calls[note.seat] = tuple(s for s in range(game.seats) if s in without)
             case Hints(seats):

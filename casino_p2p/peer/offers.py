@@ -15,7 +15,7 @@ from casino_p2p.record.signing import Tag
 
 
 def offer(context: PeerContext, game: LiveGame, plan: Plan) -> None:
-    """For each of our seats, with a fresh key unless it offers this already. Raises CannotDo."""
+    """For each seat of ours that stays, with a new key unless it stands. Raises CannotDo."""
     journal, seeds = context.journal, [seat.seed for seat in game.seats.values()]
     if not set(seeds) <= set(journal.seeds):
         # The finished game was forgotten, but we need it to keep our offer after a crash.
@@ -24,6 +24,8 @@ def offer(context: PeerContext, game: LiveGame, plan: Plan) -> None:
     withdraw(context, game, keep=plan)
     standing = next_game.standing_offers(game)
     for number, seat in game.seats.items():
+        if number in plan.without:
+            continue
         if number in standing:
             key = standing[number].key
         else:
@@ -47,8 +49,7 @@ def withdraw(context: PeerContext, game: LiveGame, keep: Plan | None) -> None:
 
 def withdraw_lapsed(context: PeerContext, game: LiveGame) -> None:
     """At once, since a later turn of the game could make such an offer seem to stand again."""
-    ours = game.notes.offers.get(min(game.seats, default=-1))
-    withdraw(context, game, keep=ours.plan if ours else None)
+    withdraw(context, game, keep=next_game.our_plan(game))
 
 
 def set_up(context: PeerContext, game: LiveGame, offers: Mapping[int, Offer]) -> Match | None:
@@ -60,7 +61,7 @@ def set_up(context: PeerContext, game: LiveGame, offers: Mapping[int, Offer]) ->
 
     holders = keyholders(journal)
     # Whoever offered a key of ours would have us play that seat too.
-    if {seat for seat, each in offers.items() if each.key in holders} != game.seats.keys():
+    if {seat for seat, each in offers.items() if each.key in holders} != game.seats.keys() & offers:
         return None
     setup = next_game.next_setup(game.match, offers, entropy(32), stand_in)
     return Match(holders[offers[min(offers)].key].set_up(setup))

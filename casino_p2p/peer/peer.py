@@ -12,10 +12,12 @@ An `Ending` or a `TableError` ends any phase. No phase names another: only `_aft
 
 import math
 from contextlib import ExitStack, suppress
+from dataclasses import replace
 
 import trio
 
 from casino_p2p.events import (
+    CarryOn,
     Command,
     Emit,
     Ending,
@@ -98,6 +100,9 @@ class Peer:
 
     def ask(self, command: Command) -> None:
         """Queue a command. Never blocks."""
+        if isinstance(command, CarryOn) and command.without is None:
+            # An offer may arrive before the command is carried out.
+            command = replace(command, without=self._status.without if self._status else ())
         self._ask.send_nowait(command)
         if command == Leave():
             self._checking.cancel()

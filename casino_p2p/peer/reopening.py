@@ -60,8 +60,7 @@ def call_off_plan(context: PeerContext, game: LiveGame, named: Without = ()) -> 
     # The host's word decides, so it leaves out nobody whom its user has not named.
     named = named or (() if 0 in game.seats else next(theirs, ()))
     gone = {*named, *(each.seat for each in endings.absent(game))}
-    machines = set(map(match.link_of, gone))
-    without = tuple(seat for seat in seats if match.link_of(seat) in machines)
+    without = tuple(sorted(match.machines_of(gone)))
     if game.seats.keys() & without:
         raise CannotDo("The seats at your own computer cannot be left out.")
     if 0 in without:
@@ -104,8 +103,8 @@ def was_called_off(game: LiveGame) -> bool:
 
 def wants_to_carry_on(game: LiveGame) -> bool:
     """Then a lobby must not take the game from us unasked."""
-    standing = next_game.standing_offers(game)
-    return any(standing[seat].plan.without for seat in game.seats if seat in standing)
+    plan = next_game.our_plan(game)
+    return plan is not None and bool(plan.without)
 
 
 def _put_away(context: PeerContext, game: LiveGame) -> list[Seed]:

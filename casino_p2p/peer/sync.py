@@ -10,6 +10,7 @@ from casino_p2p.peer.context import PeerContext
 from casino_p2p.peer.feed import Feed
 from casino_p2p.peer.game import LiveGame
 from casino_p2p.peer.notes import (
+    Auto,
     Bye,
     CallOff,
     Chat,
@@ -149,6 +150,8 @@ class Sync:
                     game.announcer.send(Nudged(match.mover, seat))
             case Hints() if hinted != self._notes.hinted:
                 self._journal.write(note.as_item())
+            case Auto() if source is None:
+                self._journal.write(note.as_item(), sync=True)
             case Offer() | Withdraw() | CallOff() if source is None:
                 # This also keeps the record that it speaks of.
                 self._journal.write_twice(note.as_item())

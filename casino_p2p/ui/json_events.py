@@ -108,11 +108,14 @@ def _describe(event: events.Event) -> tuple[str, Json]:
         case events.Status():
             return "status", {
                 **_copy(event, "phase", "allowed", "without", "watchers"),
-                **_copy(event, "hinted", "queue", "outdated"),
+                **_copy(event, "hinted", "queue", "outdated", "auto"),
+                "warnings": [_copy(each, "by", "without", "seconds") for each in event.warnings],
                 "calling_off": [_copy(wish, "seat", "without") for wish in event.calling_off],
                 "absent": [_copy(absent, "seat", "why", "through") for absent in event.absent],
                 "offers": [_copy(offer, "seat", "without", "bots") for offer in event.offers],
             }
+        case events.Warned():
+            return "warning", _copy(event, "by", "without", "seconds")
         case events.Notice():
             return "notice", {"text": event.text}
     raise TypeError(f"{type(event).__name__} has no JSON form.")

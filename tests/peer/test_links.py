@@ -7,7 +7,7 @@ import tracemalloc
 import pytest
 import trio
 
-from casino_p2p.events import Leave, LinkChanged, Moved, Waiting
+from casino_p2p.events import Leave, LinkChanged, Moved, Status, Waiting
 from casino_p2p.net.errors import LinkError
 from tests.peer.simulation import network
 from tests.peer.simulation.puppet import Puppet, Stranger
@@ -110,6 +110,8 @@ async def test_memory_and_journal_stay_flat_under_bad_input(room):
             await line.send(["entry", room.rng.randbytes(9000), bytes(64)])
             await room.until(lambda line=line: line.ended)
         await trio.sleep(30)
+        for machine in honest:  # the simulated screen keeps all that it is shown
+            machine.events = [told for told in machine.events if not isinstance(told, Status)]
         gc.collect()
         ours = [tracemalloc.Filter(True, "*/casino_p2p/*")]
         line.heard.clear()

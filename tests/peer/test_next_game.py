@@ -23,7 +23,7 @@ from casino_p2p.events import (
 from casino_p2p.referee.keyholder import Keyholder
 from casino_p2p.rules import PRESETS
 from casino_p2p.store.journal_state import JournalState
-from tests.peer.simulation.following import carry_on, dealt_in_last_game, names
+from tests.peer.simulation.following import carry_on, dealt_in_last_game, names, offer
 from tests.peer.simulation.puppet import Puppet
 from tests.peer.simulation.room import LONG_GAME, NAMES, ONE_DEAL, simulated
 
@@ -92,13 +92,13 @@ async def test_an_offer_lapses_when_the_absent_seat_plays_again(room):
     machines = await room.table(3)
     slow = room.on_turn(machines)
     first, second = (machine for machine in machines if machine is not slow)
-    first.ask(CarryOn(bots=True))
+    await offer(room, first)
     await room.all_told(Offered, machines)
     await room.play(machines, 3)
-    second.ask(CarryOn(bots=True))
+    await offer(room, second)
     await room.all_told(Offered, machines, 2)
     await trio.sleep(5)
-    assert {offer.without for offer in first.told(Offered)} == {(machines.index(slow),)}
+    assert {each.without for each in first.told(Offered)} == {(machines.index(slow),)}
     assert [len(machine.told(Started)) for machine in machines] == [1, 1, 1]
 
 

@@ -25,7 +25,13 @@ from casino_p2p.record.signing import Tag
 from casino_p2p.referee.keyholder import Keyholder
 from casino_p2p.rules import Rules
 from casino_p2p.store.journal_state import JournalState
-from tests.peer.simulation.following import carry_on, dealt_in_last_game, names
+from tests.peer.simulation.following import (
+    ask_to_carry_on,
+    carry_on,
+    dealt_in_last_game,
+    names,
+    offer,
+)
 from tests.peer.simulation.puppet import Puppet
 from tests.peer.simulation.room import LONG_GAME, ONE_DEAL, simulated
 
@@ -56,7 +62,7 @@ def offers_sent(room):
 async def test_a_host_cannot_use_an_offer_that_its_author_has_seen_lapse(room, since):
     machines = ann, bob, cy = await at_cys_turn(room)
     offers = offers_sent(room)
-    bob.ask(CarryOn(bots=True))
+    await offer(room, bob)
     await room.all_told(Offered, machines)
     host, _ = await Puppet.in_place_of(room, ann, machines)
     setup = host.following_setup(offers[:1])
@@ -90,7 +96,7 @@ async def setup_crosses_a_return(room, machines):
     ann, cy, last = machines[0], machines[2], machines[-1 if len(machines) > 3 else 1]
     stayers = [machine for machine in machines if machine is not cy]
     for machine in stayers[1:]:
-        machine.ask(CarryOn(bots=True))
+        await offer(room, machine)
     await trio.sleep(1)
     for machine in cy, last:
         room.part(machine, *(other for other in machines if other not in (cy, last)))
@@ -133,7 +139,7 @@ async def test_if_one_seat_will_not_commit_all_go_back_and_can_offer_afresh(room
     assert "moved-on" not in goodbyes
     used, room.moves_allowed = {read_message(note).key for note in offers}, 0
     for machine in stayers:
-        machine.ask(CarryOn(bots=True))
+        await ask_to_carry_on(room, machine)
     await room.until(lambda: all(m.game != old_game and dealt_in_last_game(m) for m in stayers))
     assert not any(key in JournalState.parse(ann.disk.data).last_setup.body for key in used)
     assert ann.verdict().follows[0].left == ("Cy",)
@@ -161,7 +167,7 @@ async def test_a_host_that_cannot_go_back_is_named_and_can_be_left_out(room, mon
 @simulated
 async def test_nobody_is_sent_away_until_all_have_committed(room):
     machines = ann, bob, cy = await at_cys_turn(room)
-    bob.ask(CarryOn(bots=True))
+    await offer(room, bob)
     await room.all_told(Offered, machines)
     room.part(bob, ann, cy)
     ann.ask(CarryOn(bots=True))
@@ -197,8 +203,8 @@ async def with_a_false_stayer(room, key_of, bots=False):
     ann.ask(CarryOn(bots))
     await trio.sleep(1)
     plan, key = Plan(bob.referee.game.id, bob.referee.settled, (2,), bots), key_of(ann, bob)
-    offer = Offer(len(bob.record), plan, key, bob.holder.key.sign(Tag.FOLLOW, plan.consent(key)))
-    await bob.send(ann, bob.note("offer", *offer.payload()))
+    false = Offer(len(bob.record), plan, key, bob.holder.key.sign(Tag.FOLLOW, plan.consent(key)))
+    await bob.send(ann, bob.note("offer", *false.payload()))
     await trio.sleep(2)
     return ann, bob
 
@@ -236,7 +242,7 @@ async def test_the_ending_of_a_provisional_game_is_not_taken_back(room, ending):
 async def test_an_earlier_offer_does_not_undo_a_forfeit(room):
     ann, bob, cy, di = await at_cys_turn(room, 4, Rules(target=1, teams=True))
     for machine in bob, di:
-        machine.ask(CarryOn(bots=True))
+        await offer(room, machine)
     await trio.sleep(1)
     cy.ask(Leave(resign=True))
     await room.all_told(GameEnded, [bob, di])
@@ -250,7 +256,8 @@ async def test_an_earlier_offer_does_not_undo_a_forfeit(room):
 async def test_changing_an_offer_withdraws_its_key(room):
     machines = _, bob, _ = await at_cys_turn(room)
     offers = offers_sent(room)
-    for bots in True, True, False:
+    await offer(room, bob)
+    for bots in True, False:
         bob.ask(CarryOn(bots))
         await trio.sleep(1)
     first, again, other = (read_message(note).key for note in dict.fromkeys(offers))

@@ -3,9 +3,10 @@
 import pytest
 import trio
 
-from casino_p2p.events import Moved, MyTurn, Play
+from casino_p2p.events import Moved, MyTurn, Play, Status, Waiting
 from casino_p2p.peer import endings, next_game
 from casino_p2p.peer.feed import Feed
+from casino_p2p.peer.game import LiveGame
 from casino_p2p.store.journal_state import JournalState
 from tests.peer.simulation.machine import Machine
 from tests.peer.simulation.room import run
@@ -91,34 +92,43 @@ def test_it_fails_if_the_record_file_is_not_read_on_resuming(monkeypatch):
         in_storm(31)
 
 
-async def move_heard_by_one_seat_then_power_cut(room):
-    room.witness.wants_saving_first = False
+async def restored_while_the_hearer_is_offline(room):
+    """Returns the move that each machine ends up with."""
     machines = await room.table(3, moves=3)
     mover = room.on_turn(machines)
     hearer, other = (machine for machine in machines if machine is not mover)
+    backup = mover.back_up()
     room.part(other, mover, hearer)
     room.moves_allowed = 4
     await room.all_told(Moved, [hearer], 4)
     mover.kill()
-    mover.disk.data = mover.disk.durable
     await room.all_gone(mover)
+    mover.restore(backup)
     room.network.cut()
     room.heal()
     room.part(hearer, mover, other)
     room.moves_allowed = 0
     mover.resume()
-    await trio.sleep(10)
-    for turn in mover.told(MyTurn)[:1] if len(mover.told(Moved)) == 3 else ():
+    await trio.sleep(20)
+    for turn in mover.told(MyTurn)[:1]:
         first = hearer.told(Moved)[3].move
         mover.ask(Play(next(move for move in turn.view.legal_moves() if move != first)))
-    await room.all_told(Moved, [other], 4)
+    await trio.sleep(1)
+    assert mover.told(Waiting)[-1].seat == machines.index(hearer)
+    assert mover.told(Status)[-1].without == (machines.index(hearer),)
     room.heal()
-    await trio.sleep(30)
+    await room.all_told(Moved, machines, 4)
     return [machine.told(Moved)[3].move for machine in machines]
 
 
-def test_the_sync_is_what_keeps_a_seat_from_signing_twice(request):
-    assert len(set(run(move_heard_by_one_seat_then_power_cut, 0))) == 1
-    request.getfixturevalue("no_sync_before_sending")
+def test_a_restored_seat_is_not_asked_again_while_the_one_that_heard_its_move_is_away():
+    assert len(set(run(restored_while_the_hearer_is_offline, 0))) == 1
+
+
+def test_it_fails_if_one_machines_word_is_enough_after_a_resume(monkeypatch):
+    def hasty(game):
+        game.caught_up |= any(other.has_no_more_than(game.match) for other in game.others.values())
+
+    monkeypatch.setattr(LiveGame, "check_caught_up", hasty)
     with pytest.raises(Violation, match=r"signed entry \d+ twice"):
-        run(move_heard_by_one_seat_then_power_cut, 0)
+        run(restored_while_the_hearer_is_offline, 0)

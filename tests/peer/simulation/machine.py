@@ -94,6 +94,14 @@ class Machine:
         self.process.end(silently=True)
         self.disk.lose_power()
 
+    def back_up(self):
+        """A copy of the data folder, for `restore`."""
+        return self.disk.data, dict(self.shelf)
+
+    def restore(self, backup):
+        self.disk.data, self.shelf = backup[0], dict(backup[1])
+        self.disk.synced = len(self.disk.data)
+
     def _start(self, remember, settings):
         assert not self.running
         self.running, self.peer, self.outcome, self.events = True, None, None, []
@@ -155,6 +163,14 @@ class Machine:
 
     def told(self, kind):
         return [event for event in self.events if isinstance(event, kind)]
+
+    @property
+    def turn(self):
+        return self.told(MyTurn)[-1]
+
+    @property
+    def moves(self):
+        return self.told(Moved)
 
     @property
     def address(self):
