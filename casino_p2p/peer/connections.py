@@ -22,8 +22,8 @@ from casino_p2p.net.locality import LocalOnly
 from casino_p2p.net.mesh import Mesh, Owner
 from casino_p2p.net.transport import Listener, Network
 from casino_p2p.peer.addressbook import AddressBook
+from casino_p2p.peer.admission import WAITS
 from casino_p2p.peer.phase import Phase
-from casino_p2p.peer.waiting_links import WAITS
 from casino_p2p.peer.world import Settings, World
 from casino_p2p.record.signing import SigningKey
 from casino_p2p.store.journal_state import JournalState

@@ -16,6 +16,7 @@ from casino_p2p.events import (
     Swap,
 )
 from casino_p2p.net.faults import BrokenRule
+from casino_p2p.peer.admission import Roster
 from casino_p2p.peer.lobby import LobbyState
 from casino_p2p.peer.phase import CannotDo
 from casino_p2p.peer.seats import EXEC
@@ -78,11 +79,14 @@ class HostLobby:
     def _seats_at(self, link: bytes) -> list[Seat]:
         return [seat for seat in self.state.seats if seat.link == link]
 
-    def refusal(self, link: bytes, party: Sequence[Seat] = ()) -> str | None:
-        """The `goodbye` for this link key, unless its party, or at least one of it, may sit."""
-        if link in self.removed:
-            return "removed"
-        return "full" if self.free < max(len(party), 1) and not self._seats_at(link) else None
+    def roster(self) -> Roster:
+        """Who has a seat, who was removed, and how many more would fit."""
+        return Roster(
+            seated={seat.link for seat in self.state.seats},
+            barred=dict.fromkeys(self.removed, "removed"),
+            free_seats=self.free,
+            allows_watchers=self.state.watchers,
+        )
 
     def accepts(self, party: Sequence[Seat]) -> bool:
         """Whether its signing keys are usable, and nobody else's."""

@@ -20,6 +20,7 @@ from casino_p2p.net.advert import Advert
 from casino_p2p.net.faults import BrokenRule
 from casino_p2p.net.frames import Frame
 from casino_p2p.net.link import Link
+from casino_p2p.peer.admission import Roster
 from casino_p2p.peer.context import PeerContext
 from casino_p2p.peer.feed import EVENING, Feed
 from casino_p2p.peer.host_lobby import HostLobby
@@ -68,15 +69,7 @@ class Hosting(Phase):
             self._context.net.emit_listening()
 
     def review(self) -> Step | None:
-        lobby, waiting = self.lobby, self._links.waiting
-        for feed in waiting.ready():
-            party = waiting.parties[feed]
-            if refusal := lobby.refusal(feed.link.key, party):
-                self._links.turn_away(feed, refusal)
-            else:
-                self._links.let_in(feed)
-                if party and lobby.state.seat_of(feed.link.key) is None and lobby.accepts(party):
-                    self._seat(feed, party)
+        lobby = self.lobby
         if lobby.state.hinted and (old := self._names_at(self._links.outdated())):
             lobby.state = replace(lobby.state, hinted=frozenset())
             self._context.emit(Notice(f"{NO_HINTED.format(old)} So now none has."))
@@ -131,7 +124,7 @@ class Hosting(Phase):
             allowed=(*start, *say),
             watchers=self._links.watchers,
             hinted=self.lobby.state.hinted_seats,
-            queue=self._links.waiting.names(),
+            queue=self._links.queue(),
         )
 
     def on_command(self, command: Command | ProgramPlays) -> Step | None:
@@ -148,18 +141,11 @@ class Hosting(Phase):
         preset, house_rules = self.lobby.state.rules.nearest()
         if isinstance(command, SetRules) and not house_rules:
             self._context.journal.write(["preset", preset])
-        for feed in *self._links.feeds, *self._links.waiting.parties:
-            if feed.link.key in self.lobby.removed:
-                feed.link.part("removed")
-            elif feed.link.role == "watch" and not self.allows_watchers():
-                feed.link.part("no-watchers")
         return None
 
     def _check_all_can_follow(self, command: LobbyCommand) -> None:
         """Nobody is dropped by a change without the user's knowing. Raises CannotDo."""
-        feeds = [
-            feed for feed in (*self._links.feeds, *self._links.waiting.parties) if feed.link.open
-        ]
+        feeds = [each.feed for each in self._links.neighbours if each.link.open]
         if isinstance(command, SetRules):
             unable = [feed for feed in feeds if not _can_play(feed, command.rules)]
             if names := self._names_at({feed.link.key for feed in unable}):
@@ -182,21 +168,20 @@ class Hosting(Phase):
         full = self.lobby.free <= 0
         return Advert(self._links.key, not full, *about, private=private, playing=full)
 
-    def refusal(self, key: bytes) -> str | None:
-        return self.lobby.refusal(key)
-
-    def allows_watchers(self) -> bool:
-        return self.lobby.state.watchers
+    def roster(self) -> Roster:
+        return self.lobby.roster()
 
     def wants(self, key: bytes) -> bool:
         return False
 
-    def link_opened(self, feed: Feed) -> None:
+    def link_opened(self, feed: Feed, party: tuple[Seat, ...]) -> None:
         state, links = self.lobby.state, (f.link for f in self._links.feeds if f.link.open)
         self._shown.pop(feed, None)
         unseated = [k for k in links if k.role == "seat" and state.seat_of(k.key) is None]
         if len(unseated) > MAX_UNSEATED:
             unseated[0].part("busy")
+        if party and state.seat_of(feed.link.key) is None and self.lobby.accepts(party):
+            self._seat(feed, party)
 
     def link_ended(self, link: Link) -> None:
         self._shown = {feed: seen for feed, seen in self._shown.items() if feed.link is not link}
@@ -221,7 +206,5 @@ class Hosting(Phase):
             self._chat.on_frame(self.lobby.state, feed, frame)
 
     def _seat(self, feed: Feed, party: tuple[Seat, ...]) -> None:
-        if refusal := self.lobby.refusal(feed.link.key, party):
-            self._links.turn_away(feed, refusal)
-        elif _can_play(feed, self.lobby.state.rules):
+        if self._links.has_room_for(feed, party) and _can_play(feed, self.lobby.state.rules):
             self.lobby.sit(party)

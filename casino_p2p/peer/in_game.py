@@ -17,6 +17,7 @@ from casino_p2p.net.errors import LinkError
 from casino_p2p.net.frames import Frame
 from casino_p2p.net.link import Link
 from casino_p2p.peer import endings, next_game, offers, reopening
+from casino_p2p.peer.admission import Roster
 from casino_p2p.peer.closing import Closing
 from casino_p2p.peer.context import PeerContext
 from casino_p2p.peer.feed import Feed
@@ -109,8 +110,6 @@ class InGame(Phase):
             game.make_final()
             self._meet_neighbours()
         self._review_presence()
-        for feed in self._links.waiting.ready():
-            self._links.turn_away(feed, "started")
         if now - self._said_here >= HERE_SECONDS:
             self._said_here = now
             self._sync.say_here()
@@ -142,13 +141,9 @@ class InGame(Phase):
                 feed.link.part("busy")
 
     def _meet_neighbours(self) -> None:
-        for feed in list(self._links.waiting.parties):
-            if feed.link.open and feed.link.key in self.game.others:  # it linked again just now
-                self._links.let_in(feed)
-        for feed in list(self._links.feeds):
-            if feed.link.role == "seat" and (refusal := self.refusal(feed.link.key)):
-                self._links.turn_away(feed, refusal)
-            else:
+        self._links.review()
+        for feed in self._links.feeds:
+            if feed.link.open:
                 self._sync.align(feed)
 
     def _review_presence(self) -> None:
@@ -191,7 +186,7 @@ class InGame(Phase):
             self._links.watchers,
             calling_off=self._calls(),
             hinted=game.hinted,
-            queue=self._links.waiting.names(),
+            queue=self._links.queue(),
             outdated=reopening.outdated(self._context, game) if 0 in game.seats else (),
             warnings=self._warnings(),
             auto=tuple(sorted(seat for seat, on in game.notes.auto.items() if on)),
@@ -228,17 +223,14 @@ class InGame(Phase):
         about = game.setup.seats[0].name, game.rules.summary(), game.seats, None
         return Advert(key, False, *about, private, missing, playing=True)
 
-    def is_seated(self, key: bytes) -> bool:
-        return key in self.game.others or key in self.game.left_out
-
-    def refusal(self, key: bytes) -> str | None:
-        game: LiveGame | None = self.game
-        while game and key not in game.others:
+    def roster(self) -> Roster:
+        # Until a following game is final, those whom it leaves out keep their links.
+        seated, game = set(self.game.others), self.game
+        while game.before:
             game = game.before
-        return None if game else "moved-on" if key in self.game.left_out else "started"
-
-    def allows_watchers(self) -> bool:
-        return self.match.game.setup.watchers
+            seated.update(game.others)
+        left_out = dict.fromkeys(self.game.left_out, "moved-on")
+        return Roster(seated, left_out, "started", allows_watchers=self.match.game.setup.watchers)
 
     def wants(self, key: bytes) -> bool:
         other = self.game.others.get(key)

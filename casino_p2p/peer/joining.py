@@ -18,6 +18,7 @@ from casino_p2p.net.advert import Advert
 from casino_p2p.net.errors import Goodbye, LinkError
 from casino_p2p.net.frames import Frame
 from casino_p2p.net.link import Link
+from casino_p2p.peer.admission import WAITS, Roster
 from casino_p2p.peer.context import PeerContext
 from casino_p2p.peer.feed import EVENING, Feed
 from casino_p2p.peer.keys import own_seats
@@ -28,7 +29,6 @@ from casino_p2p.peer.phase import Agreed, CannotDo, Phase, Step
 from casino_p2p.peer.recovery import Saved
 from casino_p2p.peer.seats import ProgramPlays, check_seated
 from casino_p2p.peer.sync import WATCHED_GAME_SECONDS, entry_in
-from casino_p2p.peer.waiting_links import WAITS
 from casino_p2p.record.encoding import array, text
 from casino_p2p.record.setup import MAX_NAME, MAX_SEATS
 from casino_p2p.referee.faults import BadSetup, LinkFault
@@ -126,14 +126,11 @@ class Joining(Phase):
         )
         return Advert(self._links.key, missing=frozenset(missing))
 
-    def is_seated(self, key: bytes) -> bool:
-        return key in self._context.net.book.known()
-
-    def refusal(self, key: bytes) -> str | None:
-        return None if self.is_seated(key) else "not-host"
+    def roster(self) -> Roster:
+        return Roster(seated=set(self._context.net.book.known()), closed="not-host")
 
     def wants(self, key: bytes) -> bool:
-        return self.is_seated(key)
+        return key in self._context.net.book.known()
 
     def link_ended(self, link: Link) -> Step | None:
         saw_lobby = self._shown.pop(link, None) or self._queued
@@ -147,7 +144,7 @@ class Joining(Phase):
         return None
 
     def turned_away(self, key: bytes, error: LinkError) -> Step | None:
-        if not self.is_seated(key) or self._context.net.starts_queueing(error):
+        if not self.wants(key) or self._context.net.starts_queueing(error):
             return None
         if error.cause == "left" and self._parting is not LEFT_EARLY:
             return replace(self._parting, message="The host has closed the table.")
@@ -157,7 +154,7 @@ class Joining(Phase):
 
     async def on_frame(self, feed: Feed, frame: Frame) -> Step | None:
         # After a reopening, what was sent in the last game can still be on its way.
-        if not self.is_seated(feed.link.key):
+        if not self.wants(feed.link.key):
             return None
         shown = self._shown.get(feed.link)
         try:

@@ -1,7 +1,7 @@
-"""This process's links: who is let in, and handing each frame to the present phase."""
+"""This process's links: keeping each in the state that `admit` gives it, and routing its frames."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from casino_p2p.net.addresses import Address
 from casino_p2p.net.errors import LinkError
@@ -9,35 +9,47 @@ from casino_p2p.net.faults import BrokenRule
 from casino_p2p.net.frames import Frame
 from casino_p2p.net.handshake import Greeting
 from casino_p2p.net.link import Link
+from casino_p2p.peer.admission import MAX_WATCHERS, Admission, LinkState, Roster, admit
 from casino_p2p.peer.connections import Connections
 from casino_p2p.peer.feed import EVENING, Feed
 from casino_p2p.peer.last_game import LastGame
+from casino_p2p.peer.lobby import read_party
 from casino_p2p.peer.phase import Phase, Step
-from casino_p2p.peer.waiting_links import WaitingLinks
 from casino_p2p.record.encoding import array, blob, text, uint
+from casino_p2p.record.setup import Seat
 from casino_p2p.referee.faults import BadSetup, LinkFault
 from casino_p2p.referee.game import is_key
 from casino_p2p.rules.options import EXTENSIONS
 from casino_p2p.store.journal_state import JournalState
+from casino_p2p.text import printable
 
-MAX_WATCHERS = 16
 MAX_LOCATOR = MAX_KNOWN = 64
 
 
-@dataclass
-class _Talker:
+@dataclass(eq=False)
+class Neighbour:
+    """One link and its state. It is the link's `Talker`."""
+
     links: "Links"
     feed: Feed
+    state: LinkState = LinkState.CATCHING_UP
+    #: The seats that it has asked for while waiting.
+    party: tuple[Seat, ...] = ()
+    asked_to_wait: bool = False
+
+    @property
+    def link(self) -> Link:
+        return self.feed.link
 
     async def on_frame(self, frame: Frame) -> None:
-        await self.links.on_frame(self.feed, frame)
+        await self.links.on_frame(self, frame)
 
     def next_frame(self) -> Frame | None:
         return self.feed.next_frame()
 
 
 class Links:
-    """The mesh's `Owner` and the gate's `Doorkeeper`. It asks the phase about all but watchers."""
+    """The mesh's `Owner` and the gate's `Doorkeeper`."""
 
     def __init__(
         self,
@@ -48,58 +60,119 @@ class Links:
     ) -> None:
         self._net, self._journal, self._phase, self._take = net, journal, phase, take
         self.key, self.watching = net.key, net.watching
-        #: The links to those who are at the table. The rest are in `waiting`.
-        self.feeds: list[Feed] = []
-        self.waiting = WaitingLinks()
+        #: Every link. Those that wait are in order of arrival.
+        self.neighbours: list[Neighbour] = []
+        #: If we host, the game before our reopened lobby.
+        self.last_game: LastGame | None = None
         #: The games that we have left for a lobby.
         self.past_games: set[bytes] = set()
+
+    @property
+    def feeds(self) -> list[Feed]:
+        """Of the active links."""
+        return [each.feed for each in self.neighbours if each.state is LinkState.ACTIVE]
 
     def _reevaluate(self) -> None:
         self._take(None)
 
     def is_host(self, key: bytes) -> bool:
         """Whether this is the process that opened the table."""
-        return (
-            self._journal.role in ("host", "play")
-            if key == self.key
-            else key in self._journal.given
-        )
+        if key == self.key:
+            return self._journal.role in ("host", "play")
+        return key in self._journal.given
 
     def outdated(self) -> set[bytes]:
         """The neighbours with seats that have turned out not to know "An evening"."""
         heard = (f for f in self.feeds if f.link.role == "seat" and f.theirs is not None)
         return {feed.link.key for feed in heard if EVENING not in feed.knows}
 
-    def turn_away(self, feed: Feed, refusal: str) -> None:
-        """The link is kept waiting if it may be, and otherwise closed."""
-        link = feed.link
-        if not self.waiting.has_room(link.key, link.queues, refusal):
-            return link.part(refusal)
-        if feed in self.feeds:
-            self.feeds.remove(feed)
-            self.waiting.add(feed)
-        self.waiting.ask_to_wait(feed, refusal)
+    def queue(self) -> tuple[str, ...]:
+        """The names of the people who wait for a seat."""
+        queued = (n for n in self.neighbours if n.state is LinkState.QUEUED and n.link.open)
+        parties = {each.link.key: each.party for each in queued}
+        return tuple(printable(seat.name) for party in parties.values() for seat in party)
 
-    def let_in(self, feed: Feed) -> None:
-        """Admit a waiting or a new link to the table."""
-        phase = self._phase()
-        self.waiting.remove(feed.link)
-        self.feeds.append(feed)
+    def review(self) -> None:
+        """Decide on each link again, since the table may have changed."""
+        for each in list(self.neighbours):
+            if each.link.open:
+                self._place(each, 0 if each.state is LinkState.ACTIVE else len(each.party) or 1)
+
+    def has_room_for(self, feed: Feed, party: Sequence[Seat]) -> bool:
+        """Whether an active link may have these seats. If not, it is queued or closed."""
+        neighbour = next(each for each in self.neighbours if each.feed is feed)
+        return self._place(neighbour, len(party)) is LinkState.ACTIVE
+
+    def _roster(self) -> Roster:
+        roster, last = self._phase().roster(), self.last_game
+        carried_on_without = dict.fromkeys(last.left_out if last else (), "moved-on")
+        return replace(
+            roster,
+            barred={**roster.barred, **carried_on_without},
+            we_host=self._journal.role == "host",
+            returning=last.seated if last else frozenset(),
+            waiting={n.link.key for n in self.neighbours if n.state is not LinkState.ACTIVE},
+            watchers=self._our_watchers(),
+        )
+
+    def _place(self, neighbour: Neighbour, seats: int) -> LinkState | None:
+        link, was = neighbour.link, neighbour.state
+        if self.watching:  # its one link is the one that it dialled
+            state, reason = Admission(LinkState.ACTIVE)
+        else:
+            role, ready = "queue" if link.queues else link.role, was is not LinkState.CATCHING_UP
+            state, reason = admit(self._roster(), link.key, role, seats, ready)
+        if state is None:
+            link.part(reason or "busy")
+        elif state is LinkState.ACTIVE and was is not LinkState.ACTIVE:
+            self._let_in(neighbour)
+        elif state is LinkState.QUEUED:
+            if was is LinkState.ACTIVE:
+                self._move(neighbour, state)
+            if not neighbour.asked_to_wait:
+                neighbour.asked_to_wait = True
+                neighbour.feed.follow(None)
+                neighbour.feed.send_first("wait", ["wait", str(reason)])
+        return state
+
+    def _move(self, neighbour: Neighbour, state: LinkState) -> None:
+        """Into or out of the table, and to the end of the list."""
+        self.neighbours.remove(neighbour)
+        self.neighbours.append(neighbour)
+        neighbour.state, neighbour.party, neighbour.asked_to_wait = state, (), False
+
+    def _let_in(self, neighbour: Neighbour) -> None:
+        phase, feed, party = self._phase(), neighbour.feed, neighbour.party
+        self._move(neighbour, LinkState.ACTIVE)
         feed.follow(phase.match)
-        phase.link_opened(feed)
+        phase.link_opened(feed, party)
         if self._our_watchers():
             self._send_watcher_count([feed] if feed.link.role == "seat" else self.feeds)
 
     def reopen(self, last: LastGame) -> set[bytes]:
         """Make the last game's seats wait. Returns the link keys that will come back."""
-        self.waiting.last = last
-        seated = [feed for feed in self.feeds if feed.link.role == "seat"]
-        for feed in seated:
-            self.feeds.remove(feed)
-            self.waiting.add(feed)
-            if feed.theirs is not None:
-                self.waiting.show_the_way(feed)
-        return {feed.link.key for feed in seated if feed.link.open and EVENING in feed.knows}
+        self.last_game = last
+        active = (each for each in self.neighbours if each.state is LinkState.ACTIVE)
+        seated = [each for each in active if each.link.role == "seat"]
+        for each in seated:
+            self._move(each, LinkState.CATCHING_UP)
+            if each.feed.theirs is not None:
+                self._catch_up(each)
+        return {each.link.key for each in seated if each.link.open and EVENING in each.feed.knows}
+
+    def _catch_up(self, neighbour: Neighbour) -> None:
+        """After its `have`: bring one that is still in a game to its end, and to the lobby."""
+        last, feed, key = self.last_game, neighbour.feed, neighbour.link.key
+        neighbour.state = LinkState.CATCHING_UP if feed.theirs else LinkState.QUEUED
+        welcome = not (last and key in last.seated - last.welcome)
+        if last and key in last.seated and feed.theirs and feed.game == last.chain[0]:
+            for number, frame in enumerate(() if feed.started else last.answer(feed.theirs)):
+                feed.send_first(("last game", number), frame)
+            welcome &= EVENING in feed.knows
+        elif feed.theirs:
+            welcome = False
+        if not welcome:
+            feed.link.part("moved-on")
 
     def wake(self) -> None:
         """There may be something new to send."""
@@ -123,20 +196,13 @@ class Links:
     # What the mesh and the gate ask.
 
     def is_seated(self, key: bytes) -> bool:
-        return self._phase().is_seated(key) or self.waiting.expects(key) or self.waiting.bars(key)
+        return not self._roster().needs_code(key)
 
     def refusal(self, key: bytes, role: str) -> str | None:
         if not is_key(key) or key == self.key:
             return "fault"
-        if role != "watch":
-            refusal = "moved-on" if self.waiting.bars(key) else self._phase().refusal(key)
-            queues = role == "queue" and self._journal.role == "host"
-            return None if self.waiting.has_room(key, queues, refusal) else refusal
-        if self._journal.role != "host":
-            return "not-host"
-        if not self._phase().allows_watchers():
-            return "no-watchers"
-        return "watchers-full" if len(self._our_watchers() - {key}) >= MAX_WATCHERS else None
+        state, reason = admit(self._roster(), key, role)
+        return None if state else reason
 
     def wants(self, key: bytes) -> bool:
         return self._phase().wants(key)
@@ -147,26 +213,18 @@ class Links:
     async def secret_for(self, greeting: Greeting) -> bytes | None:
         return await self._net.secret_for(greeting)
 
-    def link_opened(self, link: Link) -> _Talker:
-        feed, phase = Feed(link), self._phase()
-        feed.send_first("knows", ["knows", sorted([EVENING, *EXTENSIONS])])
+    def link_opened(self, link: Link) -> Neighbour:
+        neighbour = Neighbour(self, Feed(link))
+        neighbour.feed.send_first("knows", ["knows", sorted([EVENING, *EXTENSIONS])])
+        self.neighbours.append(neighbour)
         # The table may have filled, started or moved on while the welcome was on its way.
-        in_question = not link.dialled or (phase.match and not self.watching) or self.waiting.last
-        refusal = in_question and self.refusal(link.key, "queue" if link.queues else link.role)
-        returning = self.waiting.expects(link.key) and not phase.match
-        if refusal:
-            link.part(refusal)
-        elif in_question and link.role == "seat" and (returning or phase.refusal(link.key)):
-            self.waiting.add(feed)
-        else:
-            self.let_in(feed)
+        self._place(neighbour, 1)
         self._reevaluate()
-        return _Talker(self, feed)
+        return neighbour
 
     def link_ended(self, link: Link) -> None:
         watchers = self._our_watchers()
-        self.waiting.remove(link)
-        self.feeds[:] = [feed for feed in self.feeds if feed.link is not link]
+        self.neighbours[:] = [each for each in self.neighbours if each.link is not link]
         if watchers != self._our_watchers():
             self._send_watcher_count(self.feeds)
         self._take(self._phase().link_ended(link))
@@ -174,8 +232,9 @@ class Links:
     def turned_away(self, key: bytes, error: LinkError) -> None:
         self._take(self._phase().turned_away(key, error))
 
-    async def on_frame(self, feed: Feed, frame: Frame) -> None:
+    async def on_frame(self, neighbour: Neighbour, frame: Frame) -> None:
         """Raises Malformed."""
+        feed = neighbour.feed
         if frame[0] == "have":
             hashes = array(array(frame, 2)[1], most=MAX_LOCATOR)
             feed.theirs = [blob(item, 32) for item in hashes]
@@ -186,8 +245,11 @@ class Links:
             return
         elif frame[0] == "watchers" and feed.link.key in self._journal.given:
             feed.watchers = uint(array(frame, 2)[1], MAX_WATCHERS + 1)
-        if feed in self.waiting.parties:
-            self.waiting.on_frame(feed, frame)
+        if neighbour.state is not LinkState.ACTIVE:
+            if frame[0] in ("sit", "party") and not neighbour.party:
+                neighbour.party = read_party(frame, feed.link.key)
+            elif frame[0] == "have":
+                self._catch_up(neighbour)
             return self._reevaluate()
         try:
             step = await self._phase().on_frame(feed, frame)

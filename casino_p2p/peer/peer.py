@@ -136,7 +136,7 @@ class Peer:
             world, settings, journal, net, links, emit, programs, nursery, self._reevaluate
         )
         saved = recovery.gather(journal, world.recall())
-        links.waiting.last = saved.last_game
+        links.last_game = saved.last_game
         with self._checking:
             game = await saved.replay(self._context)
         if self._checking.cancelled_caught:
@@ -184,7 +184,7 @@ class Peer:
         """Take this step and all that follow from it: after every change, and each second."""
         if self._outcome:
             return
-        while step := step or (self._phase.review() if self._arrived else None):
+        while step := step or self._review():
             self._phase.leave()
             if isinstance(step, Ending | TableError):
                 self._outcome = step
@@ -197,6 +197,12 @@ class Peer:
         if self._arrived and (self._settings.stays or not (match and match.stopped)):
             self._emit_status()
         self._context.links.wake()
+
+    def _review(self) -> Step | None:
+        if not self._arrived:
+            return None
+        self._context.links.review()
+        return self._phase.review()
 
     def _emit_status(self) -> None:
         if (status := self._phase.status()) != self._status:

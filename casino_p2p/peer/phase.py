@@ -8,9 +8,11 @@ from casino_p2p.net.advert import Advert
 from casino_p2p.net.errors import LinkError
 from casino_p2p.net.frames import Frame
 from casino_p2p.net.link import Link
+from casino_p2p.peer.admission import Roster
 from casino_p2p.peer.feed import Feed
 from casino_p2p.peer.match import Match
 from casino_p2p.peer.seats import ProgramPlays
+from casino_p2p.record.setup import Seat
 
 
 class CannotDo(Exception):
@@ -83,16 +85,8 @@ class Phase:
         """What the LAN is told, and whom we look for there."""
 
     @abstractmethod
-    def refusal(self, key: bytes) -> str | None:
-        """The `goodbye` for a would-be seat with this link key, unless it may link."""
-
-    def is_seated(self, key: bytes) -> bool:
-        """Whether this link key needs no code."""
-        return False
-
-    def allows_watchers(self) -> bool:
-        """Whether the table does, if we are its host."""
-        return False
+    def roster(self) -> Roster:
+        """Who belongs at the table."""
 
     def wants(self, key: bytes) -> bool:
         """Whether to keep dialling it."""
@@ -102,8 +96,8 @@ class Phase:
         """The player behind this link key, if we know one."""
         return None
 
-    def link_opened(self, feed: Feed) -> None:
-        """Our `have` is already on its way."""
+    def link_opened(self, feed: Feed, party: tuple[Seat, ...]) -> None:
+        """Our `have` is on its way. `party` is what the link asked for while it was queued."""
 
     @abstractmethod
     def link_ended(self, link: Link) -> Step | None:

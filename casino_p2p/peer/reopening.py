@@ -138,7 +138,7 @@ def as_host(context: PeerContext, game: LiveGame, without: Without) -> HostLobby
 
 
 def as_guest(context: PeerContext, game: LiveGame) -> None:
-    """Forget the game's secrets, and keep only the links to the host."""
+    """Forget the game's secrets, and tell the host that we have no game."""
     host, links = game.match.link_of(0), context.links
     seeds = _put_away(context, game)
     links.past_games.add(game.match.game.id)
@@ -147,5 +147,3 @@ def as_guest(context: PeerContext, game: LiveGame) -> None:
     for feed in links.feeds:
         if links.is_host(feed.link.key):
             feed.follow(None)
-        else:
-            feed.link.part("not-host")

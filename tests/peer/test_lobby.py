@@ -27,8 +27,8 @@ from casino_p2p.events import (
 from casino_p2p.net.addresses import Address
 from casino_p2p.net.errors import LinkError
 from casino_p2p.net.handshake import ask_who
+from casino_p2p.peer.admission import MAX_WATCHERS
 from casino_p2p.peer.hosting import MAX_UNSEATED, Hosting
-from casino_p2p.peer.links import MAX_WATCHERS
 from casino_p2p.peer.lobby import LobbyState, unique_name
 from casino_p2p.record.setup import Follows, Heir, Plan, Seat, Setup
 from casino_p2p.record.signing import SigningKey, Tag

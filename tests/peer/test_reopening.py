@@ -26,7 +26,7 @@ from casino_p2p.events import (
     Swap,
 )
 from casino_p2p.peer import reopening
-from casino_p2p.peer.waiting_links import MAX_QUEUE
+from casino_p2p.peer.admission import MAX_QUEUE
 from casino_p2p.rules import Rules
 from tests.peer.simulation.following import carry_on
 from tests.peer.simulation.puppet import Puppet, Stranger
