@@ -9,6 +9,7 @@ from casino_p2p.conformance.live.hearing import Link
 from casino_p2p.conformance.live.hosting import Hosting
 from casino_p2p.conformance.live.joining import Joining
 from casino_p2p.conformance.live.next_game import Proposal
+from casino_p2p.conformance.live.next_game_scripts import resigns
 from casino_p2p.conformance.live.script import Scripts
 from casino_p2p.conformance.live.table import new_holder, new_key
 from casino_p2p.conformance.live.wire import shown
@@ -212,7 +213,8 @@ async def _hints(table: Joining) -> None:
 )
 async def _hints_again(table: Joining) -> None:
     await _gives_hints(table)
-    await evening.stop(table, quitter := table.ours[1])
+    await table.our_turn("reveal")
+    await resigns(table, quitter := table.ours[1])
     proposal = Proposal(table, quitter)
     await proposal.go_over(await proposal.agree())
     await evening.signs(table, table.links[0], "hints", [[1]], "hints.show")

@@ -17,7 +17,7 @@ from casino_p2p.referee.faults import Refusal
 from casino_p2p.referee.keyholder import Keyholder
 
 #: The kinds that are not sent again on a new link, and so have no reason ever to come back.
-_PASSING = ("here", "bye", "chat", "nudge")
+_PASSING = ("here", "bye", "chat", "nudge", "warning")
 
 
 @dataclass

@@ -1,6 +1,7 @@
 """The kit's side of agreeing on a next game."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import replace
 
 from casino_p2p.conformance.live.chain import Chain
@@ -22,17 +23,21 @@ from casino_p2p.referee.standing import check_follows
 class Proposal:
     """One plan for the table's game as it stands, and the offers that have been made of it."""
 
-    def __init__(self, table: Table, *without: Keyholder, bots: bool = False) -> None:
+    def __init__(self, table: Table, *without: Keyholder | int, bots: bool = False) -> None:
+        """A seat of the command's is left out by its number."""
         self._table, self._trial = table, table.trial
         self.old = table.referee
-        left = tuple(sorted(map(table.seat, without)))
+        left = tuple(sorted(who if isinstance(who, int) else table.seat(who) for who in without))
         self.plan = Plan(self.old.game.id, self.old.settled, left, bots)
         #: Our old seats that stay.
         self.stayers = {seat: me for seat, me in table.ours.items() if seat not in left}
         self.links = [link for link in table.links if {*link.holders} & {*self.stayers.values()}]
         self.offers: dict[int, Offer] = {}
-        self._its_seats = [seat for seat in range(self.old.game.seats) if seat not in table.ours]
-        self._heirs: dict[int, Keyholder] = {}
+        self._its_seats = sorted(set(range(self.old.game.seats)) - {*table.ours, *left})
+        #: The command's `offer` notes that have been checked already.
+        self._checked: list[Note] = []
+        #: Our new keyholders, by key.
+        self._heirs: dict[bytes, Keyholder] = {}
 
     @property
     def its_keys(self) -> set[bytes]:
@@ -41,12 +46,16 @@ class Proposal:
     async def offer(self, *seats: int, consent: bytes | None = None) -> None:
         """From these seats of ours, or from all that stay."""
         for seat in seats or self.stayers:
-            me, heir = self.stayers[seat], new_holder()
-            self._table.link_of(me).holders.append(heir)
-            signed = consent or me.key.sign(Tag.FOLLOW, self.plan.consent(heir.key.public))
-            self._heirs[seat] = heir
-            self.offers[seat] = Offer(self.old.length, self.plan, heir.key.public, signed)
-            await self._table.tell(me, "offer", self.offers[seat].payload())
+            self._table.link_of(self.stayers[seat]).holders.append(heir := new_holder())
+            self._heirs[heir.key.public] = heir
+            await self.offer_key(seat, heir.key.public, consent)
+
+    async def offer_key(self, seat: int, key: bytes, consent: bytes | None = None) -> None:
+        """From this seat of ours, whoever holds the key."""
+        me = self.stayers[seat]
+        signed = consent or me.key.sign(Tag.FOLLOW, self.plan.consent(key))
+        self.offers[seat] = Offer(self.old.length, self.plan, key, signed)
+        await self._table.tell(me, "offer", self.offers[seat].payload())
 
     async def withdraw(self, seat: int) -> None:
         """In the old game, whichever we are playing."""
@@ -60,26 +69,32 @@ class Proposal:
 
     async def ask(self) -> None:
         """Type the line for this plan, and check the offers that it brings."""
+        earlier = [*self._checked, *self._table.its_notes(self.links[0], "offer")]
+        carry_on = "carry on with bots" if self.plan.bots else "carry on"
+        await self._trial.type(carry_on if self.plan.without else "rematch")
+        await self.await_offers(earlier)
+
+    async def await_offers(self, earlier: Sequence[Note] = ()) -> None:
+        """Each of its seats that stays must offer this plan, in a note that is none of these."""
         table, link = self._table, self.links[0]
         used = {seat.key for seat in self.old.game.setup.seats}
-        earlier = table.its_notes(link, "offer")
         used |= {blob(note.payload[4]) for note in earlier}
 
         def made() -> dict[int, Note]:
             return {n.seat: n for n in table.its_notes(link, "offer") if n not in earlier}
 
-        carry_on = "carry on with bots" if self.plan.bots else "carry on"
-        await self._trial.type(carry_on if self.plan.without else "rematch")
-        expected = "an `offer` from each of its seats (offer.make)"
-        await self._trial.until(lambda: len(made()) == len(self._its_seats), expected, [link.wire])
+        expected = "an `offer` from each of its seats that stays (offer.make)"
+        await self._trial.until(lambda: made().keys() >= {*self._its_seats}, expected, [link.wire])
         for seat, note in made().items():
             offer = read_message(note)
             assert isinstance(offer, Offer)
             self._check(seat, offer, used)
             self.offers[seat] = offer
+            self._checked.append(note)
 
     def _check(self, seat: int, offer: Offer, used: set[bytes]) -> None:
         require, seen = self._trial.require, shown(offer.payload())
+        require(seat in self._its_seats, "no `offer` by a seat left out (offer.make)", seen)
         terms = replace(offer, length=self.old.length, plan=self.plan)
         require(offer == terms, f"the offer {shown(terms.payload())} (offer.make)", seen)
         fresh = is_key(offer.key) and offer.key not in used
@@ -90,13 +105,15 @@ class Proposal:
         except BadSignature as error:
             raise self._trial.mismatch("a true `consent` (offer.make)", seen) from error
 
-    async def withdrawn(self, link: Link) -> None:
-        def keys() -> set[bytes]:
-            notes = self._table.its_notes(link, "withdraw")
-            return {blob(key) for note in notes for key in array(array(note.payload, 1)[0])}
+    def is_withdrawn(self, link: Link) -> bool:
+        """Whether it has withdrawn its offers, on this link's wire."""
+        notes = self._table.its_notes(link, "withdraw")
+        keys = {blob(key) for note in notes for key in array(array(note.payload, 1)[0])}
+        return self.its_keys <= keys
 
-        expected = "`withdraw` with the key that it offered (offer.lapse)"
-        await self._trial.until(lambda: self.its_keys <= keys(), expected, [link.wire])
+    async def withdrawn(self, link: Link, rule: str = "offer.lapse") -> None:
+        expected = f"`withdraw` with the key that it offered ({rule})"
+        await self._trial.until(lambda: self.is_withdrawn(link), expected, [link.wire])
 
     def setup(self) -> Setup:
         """What the offers come to. Stand-ins are ours, as seat 0 is."""
@@ -116,7 +133,7 @@ class Proposal:
         return replace(old, nonce=os.urandom(32), seats=tuple(seats), follows=follows)
 
     def sign(self, setup: Setup) -> Entry:
-        return self._heirs[0].set_up(setup)
+        return self._heirs[setup.seats[0].key].set_up(setup)
 
     async def agree(self, *seats: int) -> Chain:
         """It offers, as do these seats or all of ours, and the lowest sets up the game."""
@@ -165,10 +182,30 @@ class Proposal:
         await self._trial.until(lambda: game in link.haves[-1], expected, [link.wire])
 
 
-async def propose(table: Table, setup: Entry) -> Chain:
-    """Send a joiner the setup of another game."""
+async def propose(table: Table, setup: Entry, link: Link | None = None) -> Chain:
+    """Send the setup of another game, on this link or the first."""
+    link = link or table.links[0]
     table.hearing.chains.append(chain := Chain())
     chain.accept(setup)
-    table.links[0].known.add(setup.hash)
-    await table.links[0].wire.send(["have", [setup.hash]], setup.as_item())
+    link.known.add(setup.hash)
+    await link.wire.send(["have", [setup.hash]], setup.as_item())
     return chain
+
+
+async def refuses(
+    table: Table, setup: Entry, length: int | None = None, link: Link | None = None
+) -> None:
+    """It may end the link or not, so we make it, and see which game it has on the next."""
+    link, game = link or table.links[0], table.referee.game.id
+    await propose(table, setup, link)
+    kept = await game_on_a_new_link(table, link) == game
+    table.trial.require(kept, "it to keep the game that it has", f"`have` {shown(link.haves[0])}")
+    await table.resync(link, length)
+
+
+async def game_on_a_new_link(table: Table, link: Link) -> bytes | None:
+    """The game that it has once it has read all that we sent. We have yet to send our `have`."""
+    await table.drain(link)
+    await table.rewire(link)
+    await table.trial.until(lambda: link.haves, "`have` on a new link (sync.have)", [link.wire])
+    return link.haves[0][-1] if link.haves[0] else None

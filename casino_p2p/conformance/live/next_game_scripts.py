@@ -8,12 +8,10 @@ from functools import partial
 from casino_p2p.conformance.live.ending_scripts import says_done
 from casino_p2p.conformance.live.hosting import Hosting
 from casino_p2p.conformance.live.joining import Joining
-from casino_p2p.conformance.live.next_game import Proposal, propose
+from casino_p2p.conformance.live.next_game import Proposal, propose, refuses
 from casino_p2p.conformance.live.script import Scripts
 from casino_p2p.conformance.live.table import MANY_DEALS, Table, new_holder, new_key
-from casino_p2p.conformance.live.trial import Again
-from casino_p2p.conformance.live.wire import shown
-from casino_p2p.record.entry import Entry
+from casino_p2p.conformance.live.trial import GRACE_SECONDS, Again
 from casino_p2p.record.setup import Setup
 from casino_p2p.referee.game import options_of
 from casino_p2p.referee.keyholder import Keyholder
@@ -27,18 +25,6 @@ carry_on_at_joiner = Scripts[Hosting]("carry-on", True)
 carry_on_at_host = Scripts[Joining]("carry-on", True)
 
 
-async def _refuses(table: Hosting, setup: Entry, length: int | None = None) -> None:
-    """It may end the link or not, so we make it, and see which game it has on the next."""
-    link, game = table.links[0], table.referee.game.id
-    await propose(table, setup)
-    await table.drain(link)
-    await table.rewire(link)
-    await table.trial.until(lambda: link.haves, "`have` on a new link (sync.have)", [link.wire])
-    kept = link.haves[0][-1:] == [game]
-    table.trial.require(kept, "it to keep the game that it has", f"`have` {shown(link.haves[0])}")
-    await table.resync(link, length)
-
-
 @at_joiner("offer.setup/a-rematch-unasked", "a game, and a new setup with its old signing key")
 async def _unasked(table: Hosting) -> None:
     await table.sit_down()
@@ -46,7 +32,7 @@ async def _unasked(table: Hosting) -> None:
     await says_done(table)
     host, setup = new_holder(), replace(table.referee.game.setup, nonce=os.urandom(32))
     seats = replace(setup.seats[0], key=host.key.public), *setup.seats[1:]
-    await _refuses(table, host.set_up(replace(setup, seats=seats)), len(table.record) - 1)
+    await refuses(table, host.set_up(replace(setup, seats=seats)), len(table.record) - 1)
     await table.ends()
 
 
@@ -58,14 +44,21 @@ async def played_out(table: Table) -> Proposal:
     return Proposal(table)
 
 
+async def resigns(table: Table, quitter: Keyholder) -> None:
+    """This seat of ours resigns. The command may refuse `carry on` until it has every `done`."""
+    await table.tell(quitter, "resign", [])
+    await says_done(table)
+    await table.say("done", table.done())
+    for link in table.links:
+        await table.flush(link)
+
+
 async def resigned(table: Table, bots: bool = False) -> Proposal:
     """The higher of our two seats resigns. A joiner sits after it, so its number may change."""
     table.place = 2
-    near, far = await table.sit_down_three()
+    _, far = await table.sit_down_three()
     await table.our_turn("reveal", far)
-    await table.tell(far, "resign", [])
-    await says_done(table)
-    await table.tell(near, "done", table.done())
+    await resigns(table, far)
     return Proposal(table, far, bots=bots)
 
 
@@ -86,7 +79,7 @@ async def _standoff(table: Table, near: Keyholder, far: Keyholder) -> Proposal:
     return proposal
 
 
-async def _silent(table: Table) -> Proposal:
+async def silent(table: Table) -> Proposal:
     """The higher of our two seats owes its reveal, and the command has offered to leave it out."""
     near, far = await table.sit_down_three()
     await table.our_turn("reveal", far)
@@ -106,12 +99,10 @@ async def goes_on(opening: Opening, table: Table) -> None:
 
 async def _to_the_end(table: Hosting) -> None:
     table.rules, table.place = Rules(target=12), 2
-    near, far = await table.sit_down_three()
+    _, far = await table.sit_down_three()
     await table.play(lambda: table.referee.deal.number == 2)
     await table.our_turn("commit", far)
-    await table.tell(far, "resign", [])
-    await says_done(table)
-    await table.tell(near, "done", table.done())
+    await resigns(table, far)
     proposal = Proposal(table, far)
     await proposal.go_over(await proposal.agree())
     await table.play()
@@ -127,7 +118,7 @@ for _name, _about, _opening in (
         partial(resigned, bots=True),
     ),
     ("offer.make/after-a-cheat", "a cheat by one of three", _cheated),
-    ("offer.make/without-a-silent-seat", "no reveal from one of three", _silent),
+    ("offer.make/without-a-silent-seat", "no reveal from one of three", silent),
 ):
     carry_on.add(_name, f"{_about}, and offers", partial(goes_on, _opening))
 carry_on_at_joiner.add(
@@ -168,7 +159,7 @@ def _other_key(seat: int, setup: Setup) -> Setup:
     return replace(setup, seats=tuple(seats))
 
 
-def _head_start(setup: Setup) -> Setup:
+def head_start(setup: Setup) -> Setup:
     assert setup.follows is not None
     first, *rest = setup.follows.heirs
     heirs = replace(first, score=first.score + 1), *rest
@@ -191,11 +182,14 @@ async def _not_as_offered(opening: Opening, changes: dict[str, Change], table: H
     await proposal.offer()
     for name, change in changes.items():
         table.trial.about = f"offers, and a setup with {name.replace('-', ' ')}"
-        await _refuses(table, proposal.sign(change(proposal.setup())))
+        await refuses(table, proposal.sign(change(proposal.setup())))
+        # Only a client that follows `offer.refuse` withdraws here, and so has to be asked again.
+        if await table.trial.within(GRACE_SECONDS, lambda: proposal.is_withdrawn(table.links[0])):
+            await proposal.ask()
     table.trial.about = "the setup that was offered, and then another with the same keys"
     await proposal.go_over(await propose(table, proposal.sign(proposal.setup())))
     await table.plays_on()
-    await _refuses(table, proposal.sign(proposal.setup()))
+    await refuses(table, proposal.sign(proposal.setup()))
     await table.plays_on()
 
 
@@ -207,12 +201,12 @@ rematch_at_joiner.add(
 carry_on_at_joiner.add(
     "offer.setup/not-the-following-game-offered",
     "offers to carry on, and setups that differ from them",
-    partial(_not_as_offered, resigned, _CHANGES | {"a-point-more": _head_start}),
+    partial(_not_as_offered, resigned, _CHANGES | {"a-point-more": head_start}),
 )
 
 
 async def _seat_returns(table: Table) -> Proposal:
-    proposal = await _silent(table)
+    proposal = await silent(table)
     if 0 in proposal.stayers:
         await proposal.offer()
     await table.step()
@@ -241,7 +235,7 @@ async def _deal_ends(table: Table) -> Proposal:
 
 async def _replayed(opening: Opening, table: Hosting) -> None:
     proposal = await opening(table)
-    await _refuses(table, proposal.sign(proposal.setup()))
+    await refuses(table, proposal.sign(proposal.setup()))
     await proposal.withdrawn(table.links[0])
     await table.plays_on()
 
@@ -272,7 +266,7 @@ async def _lapse(table: Table) -> None:
     "offer.lapse/a-seat-that-stays-resigns", "its offer, and a resignation by a seat it keeps"
 )
 async def _stayer_resigns(table: Table) -> None:
-    proposal = await _silent(table)
+    proposal = await silent(table)
     (near,) = proposal.stayers.values()
     await table.tell(near, "resign", [])
     await proposal.withdrawn(proposal.links[0])
@@ -343,7 +337,7 @@ for _how in ("another-plan", "a-false-consent", "a-withdrawn-offer"):
 
 @carry_on_at_host("offer.sync/an-entry-of-the-old-game", "an entry that crosses the next setup")
 async def _crossed(table: Joining) -> None:
-    proposal = await _silent(table)
+    proposal = await silent(table)
     chain = await proposal.agree()
     late = table.due(table.ours[proposal.plan.without[0]])
     await proposal.links[0].wire.send(late.as_item())
@@ -353,7 +347,7 @@ async def _crossed(table: Joining) -> None:
 
 @carry_on_at_host("offer.provisional/moved-on-comes-last", "a following game, and a late commit")
 async def _moved_on(table: Joining) -> None:
-    proposal, trial = await _silent(table), table.trial
+    proposal, trial = await silent(table), table.trial
     (left,) = (link for link in table.links if link not in proposal.links)
     await proposal.go_over(await proposal.agree())
     await trial.never(bool, "the old links to stay until all have committed", 1, left.wire)
@@ -364,7 +358,7 @@ async def _moved_on(table: Joining) -> None:
 
 @carry_on("offer.back/before-all-have-committed", "a following game, and `withdraw` for our commit")
 async def _back(table: Table) -> None:
-    proposal = await _silent(table)
+    proposal = await silent(table)
     old, links = table.chain, table.links
     await proposal.go_over(await proposal.agree())
     await proposal.withdraw(*proposal.stayers)
@@ -380,7 +374,7 @@ async def _back(table: Table) -> None:
 
 @carry_on("offer.back/not-once-all-have-committed", "a following game under way, and `withdraw`")
 async def _not_back(table: Table) -> None:
-    proposal = await _silent(table)
+    proposal = await silent(table)
     await proposal.go_over(await proposal.agree())
     await table.our_turn("shuffle")
     await proposal.withdraw(*proposal.stayers)
