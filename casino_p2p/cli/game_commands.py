@@ -43,7 +43,8 @@ def play(
     from casino_p2p.cli import tables, wiring
 
     rules = options.chosen_rules(preset, house)
-    tables.play(wiring.Flags(**flags), tables.people(name, persons), rules, bots, players, seed)
+    chosen = wiring.Flags(**flags, preset=options.chosen_preset(preset))
+    tables.play(chosen, tables.people(name, persons), rules, bots, players, seed)
 
 
 @click.command()
@@ -90,7 +91,8 @@ def host(
 
     if private and public:
         raise click.UsageError("A table is either --private or --public. Leave one out.")
-    chosen, rules = wiring.Flags(**flags), options.chosen_rules(preset, house)
+    chosen = wiring.Flags(**flags, preset=options.chosen_preset(preset))
+    rules = options.chosen_rules(preset, house)
     names = tables.people(name, persons)
     if players is None and chosen.auto and not options.at_terminal():
         # Nobody is there to say "start".

@@ -10,11 +10,12 @@ from casino_p2p.ui.choices import BadPeople, Choices
 
 
 def _configured() -> Choices:
-    return Choices((options.chosen_name(None),), options.chosen_rules(None, ()))
+    people, rules = (options.chosen_name(None),), options.chosen_rules(None, ())
+    return Choices(people, rules, preset=options.chosen_preset(None))
 
 
-def _words(rules: Rules) -> list[str]:
-    preset, changes = rules.nearest()
+def _words(rules: Rules, chosen: str = "") -> list[str]:
+    preset, changes = rules.nearest(chosen)
     return [preset, *changes]
 
 
@@ -26,7 +27,7 @@ def recall() -> Choices:
             choices.set_people(kept.get("people", ()))
     if kept.get("configured rules") == _words(choices.rules) and (rules := kept.get("rules")):
         with suppress(BadRules):
-            choices.set_rules(Rules.preset(rules[0]).with_house(rules[1:]))
+            choices.set_rules(Rules.preset(rules[0]).with_house(rules[1:]), rules[0])
     if "bots" in kept and set(bots := kept["bots"]) <= set(ALL_LEVELS):
         choices.level, choices.bots = next(iter(bots), choices.level), len(bots)
         choices.set_rules(choices.rules)
@@ -39,7 +40,7 @@ def remember(choices: Choices) -> None:
     habits = {
         "people": [*choices.people],
         "bots": [choices.level] * choices.bots,
-        "rules": _words(choices.rules),
+        "rules": _words(choices.rules, choices.preset),
         "configured name": [*configured.people],
         "configured rules": _words(configured.rules),
     }

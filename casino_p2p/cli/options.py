@@ -198,6 +198,13 @@ def is_chosen_name(name: str, *, from_flag: bool) -> bool:
     return name != _login_name() or name == preferences.load().name
 
 
+def chosen_preset(preset: str | None) -> str:
+    """The name of the preset that `chosen_rules` starts from, or "" if the user named none."""
+    from casino_p2p.cli import preferences
+
+    return preferences.load().preset if preset is None else preset.strip().lower()
+
+
 def chosen_name(name: str | None) -> str:
     from casino_p2p.cli import preferences
     from casino_p2p.events import MAX_NAME

@@ -66,7 +66,8 @@ class PlainMenu:
     def _table(self) -> str:
         choices = self._choices
         bots = [counted(choices.bots, f"{choices.level} bot")] * bool(choices.bots)
-        return f"To play: {listed([*choices.people, *bots])}. Rules: {choices.rules.summary()}."
+        rules = choices.rules.summary(choices.preset)
+        return f"To play: {listed([*choices.people, *bots])}. Rules: {rules}."
 
     def _play(self) -> Command:
         choices, levels = self._choices, ALL_LEVELS
@@ -100,13 +101,13 @@ class PlainMenu:
         self._choices.set_bots(int(prompts.choose(question, counts, str(self._choices.bots))))
 
     def _rules(self) -> None:
-        now, changes = self._choices.rules.nearest()
+        now, changes = self._choices.rules.nearest(self._choices.preset)
         preset = _preset("Which rules", now)
 
         def change(typed: str) -> str:
             house = [] if typed.strip().lower() == "none" else typed.replace(",", " ").split()
             try:
-                self._choices.set_rules(Rules.preset(preset).with_house(house))
+                self._choices.set_rules(Rules.preset(preset).with_house(house), preset)
             except BadRules as error:
                 raise click.BadParameter(str(error)) from error
             return typed

@@ -26,6 +26,8 @@ _SWITCH_WORDS = {"yes": "on", "true": "on", "no": "off", "false": "off"}
 class Preferences:
     name: str | None = None
     rules: Rules = field(default_factory=Rules)
+    #: The name that `rules =` gives, or "".
+    preset: str = ""
     look: dict[str, str] = field(default_factory=dict)
 
 
@@ -74,7 +76,7 @@ def load() -> Preferences:
                     raise _wrong(setting, f"{key} is {allowed}, not {value[:40]!r}.")
                 chosen.look[key] = word
             elif key == "rules":
-                chosen.rules = Rules.preset(value)
+                chosen.rules, chosen.preset = Rules.preset(value), word
             elif key == "house":
                 changes = value.replace(";", ",").split(",")
                 chosen.rules = chosen.rules.with_house(map(_house_rule, filter(str.strip, changes)))

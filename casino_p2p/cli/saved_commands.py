@@ -20,11 +20,21 @@ if TYPE_CHECKING:
 
 
 def checking(records: Sequence[Path]) -> Iterator[Path]:
-    """A progress bar over the records whose summaries have to be made anew."""
+    """A progress bar over the records whose outcomes are not in the cache."""
     quiet = len(records) < 3 or sys.stderr is None or not sys.stderr.isatty()
-    label = "Checking records that have no summary"
+    label = "Checking records, once"
     with click.progressbar(records, label=label, file=sys.stderr, hidden=quiet) as each:
         yield from each
+
+
+def warn_of_problems(saved: Sequence[SavedGame]) -> None:
+    """Say which of these games' files are damaged or lost."""
+    from casino_p2p.history.saved import problems
+
+    if found := problems(saved):
+        from casino_p2p.ui.wording.standings import warnings
+
+        click.echo("\n".join(warnings(found)), err=True)
 
 
 @click.command()
@@ -48,6 +58,7 @@ def games(forget: str | None, as_json: bool) -> None:
         click.echo("No game has been saved yet. `casino play` starts one.")
     else:
         click.echo("\n".join(map(_game_line, saved)))
+        warn_of_problems(saved)
         if any(game.journal for game in saved):
             click.echo("`casino resume GAME` returns to one, by the id on its left.", err=True)
         else:
@@ -57,12 +68,14 @@ def games(forget: str | None, as_json: bool) -> None:
 def _forget(query: str, saved: list[SavedGame]) -> None:
     from contextlib import closing
 
+    from casino_p2p.history.catching_up import complete_record
     from casino_p2p.history.saved import matching
     from casino_p2p.store.journal import JournalFile
 
     found = matching(query, saved)
     for game in filter(lambda game: game.journal, found):
         with closing(JournalFile(game.journal)) as disk:
+            complete_record(game)
             disk.delete()
     click.echo(f"Game {found[0].id} can no longer be resumed. Its public record is kept.")
 
@@ -70,9 +83,9 @@ def _forget(query: str, saved: list[SavedGame]) -> None:
 def _game_line(game: SavedGame) -> str:
     from casino_p2p.text import printable
 
-    rules = f" ({game.summary.rules})" if game.summary and game.summary.rules else ""
+    rules = f" ({game.rules})" if game.rules else ""
     when = game.when("%Y-%m-%d %H:%M")
-    return printable(f"{game.id}  {when}  {game.outcome:<11}  {game.players()}{rules}")
+    return printable(f"{game.id}  {when}  {game.listed_state:<11}  {game.players()}{rules}")
 
 
 def _game_json(game: SavedGame) -> dict[str, object]:
@@ -83,14 +96,15 @@ def _game_json(game: SavedGame) -> dict[str, object]:
         "id": game.id,
         "game": summary and summary.game,
         "saved": datetime.fromtimestamp(int(game.saved_at)).astimezone().isoformat(),
-        "state": game.outcome,
-        "rules": (summary and summary.rules) or None,
-        "names": summary.names if summary else [],
+        "state": game.listed_state,
+        "rules": game.rules or None,
+        "names": game.names,
         "scores": summary.scores if summary else [],
-        "winners": summary.fair_winners if summary else [],
+        "winners": summary.outcome.winners if summary else [],
         "people": game.people,
         "resumable": game.journal is not None,
         "record": game.record and str(game.record),
+        "problem": game.problem or None,
     }
 
 
@@ -112,7 +126,7 @@ def verify(file: str, as_json: bool) -> None:
 
     path = Path(file)
     if not path.exists() and len(file) >= 4 and set(file) <= set("0123456789abcdef"):
-        path = find_game(file).record or path
+        path = find_game(file, checking).record or path
     if path.is_dir():
         raise Failure(f"{click.format_filename(file)} is a folder. Name a record.", BAD_USAGE)
     with opened(path) as record:

@@ -17,7 +17,7 @@ def config(ctx: click.Context) -> None:
     given = {flag: value for flag, value in ctx.find_root().params.items() if value}
     for key, value in (usual | chosen.look | given).items():
         click.echo(f"{key} = {value}")
-    preset, changes = chosen.rules.nearest()
+    preset, changes = chosen.rules.nearest(chosen.preset)
     click.echo(f"rules = {preset}")
     for change in changes:
         click.echo(change.replace("=", " = "))

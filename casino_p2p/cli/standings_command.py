@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from casino_p2p.cli import options
-from casino_p2p.cli.saved_commands import checking
+from casino_p2p.cli.saved_commands import checking, warn_of_problems
 
 if TYPE_CHECKING:
     from casino_p2p.history.standings import Standings
@@ -27,21 +27,24 @@ def standings(preset: str | None, by_rules: bool, as_json: bool, cards: str | No
     """
     import json
 
-    from casino_p2p.history.saved import recorded_games
+    from casino_p2p.history.saved import problems, recorded_games
     from casino_p2p.history.standings import Standings, by_ruleset, saved_results
     from casino_p2p.rules import Rules
     from casino_p2p.ui.wording.standings import report
 
     wanted = None if preset is None else Rules.preset(preset).summary()
-    counted = saved_results(recorded_games(checking), wanted)
+    saved = recorded_games(checking)
+    counted = saved_results(saved, wanted)
     apart = by_ruleset(counted) if by_rules else {}
     if as_json:
-        rulesets = [{"rules": rules} | _as_json(each) for rules, each in apart.items()]
-        whole = _as_json(Standings(counted)) | ({"rulesets": rulesets} if by_rules else {})
+        whole = _as_json(Standings(counted)) | {"problems": problems(saved)}
+        if by_rules:
+            whole["rulesets"] = [{"rules": rules} | _as_json(each) for rules, each in apart.items()]
         click.echo(json.dumps(whole))
     else:
         spoken = options.chosen_look("plain", cards)[1].cards == "words"
         click.echo("\n".join(report(apart or {wanted or "": Standings(counted)}, spoken)))
+        warn_of_problems(saved)
 
 
 def _as_json(standings: Standings) -> dict[str, object]:

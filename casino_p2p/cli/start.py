@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -48,7 +47,7 @@ def start(ctx: click.Context) -> None:
         habits.remember(choices)
         if chosen is None:
             return
-        words, began = chosen, time.time()
+        words, last_order = chosen, max((game.order for game in saved), default=0)
         if face == "full" and words[0] == "review":  # which is otherwise printed
             words += ["--ui", "full"]
         try:
@@ -57,7 +56,7 @@ def start(ctx: click.Context) -> None:
             news, bad = error.format_message(), True
         if words[0] == "host":
             with suppress(StoreError):
-                _keep_rules(choices, [game for game in saved_games() if game.saved_at > began])
+                _keep_rules(choices, [game for game in saved_games() if game.order > last_order])
             habits.remember(choices)
 
 
@@ -81,12 +80,9 @@ def _run(ctx: click.Context, words: list[str]) -> str:
 
 def _keep_rules(choices: Choices, hosted: list[SavedGame]) -> None:
     """A host chooses the rules in the lobby, where the menu does not see it."""
-    from casino_p2p.rules import BadRules, Rules
-
-    if summary := next((game.summary for game in hosted if game.record and game.seat == 0), None):
-        preset, _, changes = summary.rules.partition(", with ")
-        with suppress(BadRules):
-            choices.set_rules(Rules.preset(preset).with_house(filter(None, changes.split(", "))))
+    for game in hosted:
+        if game.summary and game.verified and game.seat == 0:
+            return choices.set_rules(game.summary.rules, game.summary.facts.preset)
 
 
 def _browse() -> list[tuple[str, str]]:

@@ -5,12 +5,14 @@ from __future__ import annotations
 import contextlib
 import os
 import sys
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from casino_p2p.cli.errors import BAD_RECORD, BAD_USAGE, UNFINISHED, Failure
 from casino_p2p.cli.options import at_terminal, chosen_look, look_options
+from casino_p2p.cli.saved_commands import checking
 
 if TYPE_CHECKING:
     from casino_p2p.history.replay import Replay
@@ -120,21 +122,20 @@ def review(
 
 def _load(game: str | None) -> tuple[Replay, list[str]]:
     """The game, checked, and the names of the people who played it at this computer."""
-    from casino_p2p.events import Event
+    from casino_p2p.history.catching_up import check_file, check_game
     from casino_p2p.history.replay import build_replay
     from casino_p2p.history.saved import find_game
 
-    saved = find_game(game)
-    told: list[Event] = []
-    verdict = saved.audit(told.append)
+    if game is not None and os.path.exists(game):
+        verdict, told, people = check_file(Path(game))
+    else:
+        verdict, told, people = check_game(find_game(game, checking))
     if verdict.verdict == "corrupt":
         raise Failure(
             f"That record is corrupt: {verdict.reason}. Try another copy of it.", BAD_RECORD
         )
     if verdict.verdict == "unsupported":
         raise Failure(f"That record cannot be shown: {verdict.reason}.", UNFINISHED)
-    # The summary beside somebody's file may be another game's.
-    people = [seat for seat in saved.people if seat < len(verdict.players)]
     loaded = build_replay(told, people[0] if len(people) == 1 else None)
     if not loaded.steps:
         raise Failure(

@@ -14,7 +14,7 @@ from casino_p2p.cli.errors import BAD_USAGE, UNFINISHED, Failure
 from casino_p2p.cli.saved_commands import checking
 from casino_p2p.cli.wiring import Flags, seeded_entropy, sit
 from casino_p2p.events import MAX_NAME, LeftOut, TableError
-from casino_p2p.history.saved import matching, saved_games
+from casino_p2p.history.saved import matching, resumable_games, saved_games
 from casino_p2p.net.addresses import Address
 from casino_p2p.net.codes import BadCode, parse_code
 from casino_p2p.net.handshake import Greeting, knock
@@ -22,7 +22,7 @@ from casino_p2p.peer import keys
 from casino_p2p.record.setup import MAX_SEATS
 from casino_p2p.referee.game import options_of
 from casino_p2p.rules import Rules
-from casino_p2p.store.folders import StoreError, journal_folder
+from casino_p2p.store.folders import StoreError
 from casino_p2p.store.journal import InUse, JournalFile, read_journal
 from casino_p2p.store.journal_state import JournalState, Terms
 from casino_p2p.text import look_alike, printable
@@ -194,11 +194,9 @@ def _claims(seat: _MySeat, flags: Flags) -> bool:
 def _my_seats_at(key: bytes, names: Sequence[str]) -> list[_MySeat]:
     """The unfinished seats of mine at the table that has this link key, the likeliest first."""
     mine = []
-    journals = sorted(journal_folder().glob("*.journal"))
     # A table's link key outlives a game that went on without us.
-    games = saved_games() if journals else []
-    over = {game.journal for game in games if game.state in ("left out", "called off")}
-    for path in (each for each in journals if each not in over):
+    games = [game for game in resumable_games() if game.state not in ("left out", "called off")]
+    for path in (game.journal for game in games if game.journal):
         with suppress(StoreError):
             state = JournalState.parse(read_journal(path))
             setup, known = state.last_setup, key in state.given or key in state.reported
@@ -212,12 +210,11 @@ def _my_seats_at(key: bytes, names: Sequence[str]) -> list[_MySeat]:
 
 def resume(flags: Flags, query: str | None, seat: int | None, peers: tuple[Address, ...]) -> None:
     """Return to a saved game, with all who played it at this computer."""
-    saved = saved_games(checking)
-    games = [game for game in saved if game.journal]
+    games = resumable_games(checking)
     # Those most likely meant come first.
     games.sort(key=lambda game: (game.state != "unfinished", game.summary is None))
     if query is not None:
-        found = matching(query, saved)
+        found = matching(query, saved_games(checking))
         games = [game for game in found if game.journal]
         if not games:
             why = f"Game {found[0].id} cannot be resumed ({found[0].state})."

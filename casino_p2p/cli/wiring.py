@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import secrets
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -21,7 +20,9 @@ from casino_p2p.net.advert import Beacon
 from casino_p2p.net.tcp import TcpNetwork
 from casino_p2p.peer.peer import Peer
 from casino_p2p.peer.world import Settings, World
+from casino_p2p.store.file_names import new_watcher_id
 from casino_p2p.store.journal_state import JournalState
+from casino_p2p.store.order import next_order
 from casino_p2p.store.record_file import PREFIX
 from casino_p2p.store.records import RecordStore
 from casino_p2p.ui.look import Look
@@ -57,6 +58,7 @@ class Flags:
     wait: float | None = None
     bind: str | None = None
     port: int | None = None
+    preset: str = ""
 
     def __post_init__(self) -> None:
         options.chosen_look(self.ui, self.cards)
@@ -137,8 +139,11 @@ def make_table(
     peers: tuple[Address, ...] = (),
 ) -> Table:
     online, bind = state.role != "play", options.chosen_bind(flags.bind)
-    owner = state.disk.name if state.disk else secrets.token_hex(4)
-    store = RecordStore(owner, Path(flags.record) if flags.record else None)
+    owner = state.disk.name if state.disk else new_watcher_id()
+    store = RecordStore(owner, Path(flags.record) if flags.record else None, lambda: state.preset)
+    state.write(["order", next_order()])
+    if flags.preset:
+        state.write(["preset", flags.preset])
     world = World(
         network=flags.network if online else None,
         save=store.save,

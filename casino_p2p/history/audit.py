@@ -14,6 +14,7 @@ from casino_p2p.referee.faults import BadSetup, Cheat, LinkFault, Unsupported
 from casino_p2p.referee.game import read_entry
 from casino_p2p.referee.referee import Referee, Step
 from casino_p2p.referee.standing import check_follows, judge_rival, winners
+from casino_p2p.store.outcome import Outcome
 from casino_p2p.store.record_file import Corrupt, Item, RecordFile
 
 
@@ -44,6 +45,17 @@ class Verdict:
     earlier_resigned: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     #: For `unsupported`, the extensions that this version lacks.
     lacks: tuple[str, ...] = ()
+
+    def outcome(self, items: Iterable[Item]) -> Outcome:
+        """For the sound record with these items, of which this is the verdict."""
+        assert self.scores is not None
+        return Outcome.of(
+            map(list, items),
+            scores=self.scores,
+            open_deal=self.open_deal,
+            winners=self.winners,
+            cheater=self.seat,
+        )
 
 
 #: `Referee.accept`, or something that gives the same.

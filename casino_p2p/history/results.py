@@ -1,135 +1,188 @@
-"""Who won and lost each game, counted once however often it is held or was carried on."""
+"""Who won and lost each game.
+
+A win or a loss comes only from a verified record: a game played to its end, a signed resignation
+or a proved cheat. For anybody else the game is unfinished. Local facts say whose games they are
+and under which names they count, but never who won.
+"""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from itertools import pairwise
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 
+from casino_p2p.rules import Rules
+from casino_p2p.store.facts import LocalFacts
+from casino_p2p.store.outcome import Outcome
 from casino_p2p.store.summary import Summary
-from casino_p2p.text import printable
+from casino_p2p.text import look_alike, printable
 
 
 @dataclass(frozen=True)
 class Part:
-    """How a game came out for one name."""
+    """How a game came out for one seat. With neither `won` nor `lost`, it is unfinished."""
 
     name: str
+    #: In the first game, if it was carried on. Partners share a side.
+    seat: int
+    side: int
     won: bool = False
+    lost: bool = False
+    #: Each of these two is a way to have lost.
     walked_away: bool = False
     cheated: bool = False
-    #: Partners share one. None for someone who was left out of an earlier game.
-    side: int | None = None
+    #: The game is unfinished, and this seat trailed after the last completed deal.
+    behind: bool = False
+    #: For a person at this computer, each level among the bots that it ran against them, and
+    #: whether a bot played for the person too.
+    against_bots: frozenset[tuple[str, bool]] = frozenset()
+
+    @property
+    def decided(self) -> bool:
+        """Whether the game has a result for this seat."""
+        return self.won or self.lost
 
 
 @dataclass(frozen=True)
 class Result:
-    """One game. While it has no winner, only those who have lost it already have a part."""
+    """One game, together with any that carried it on."""
 
-    rules: str
+    #: The id of the first game.
+    game: str
+    rules: Rules
+    #: The preset that the user chose, or "".
+    preset: str
     parts: tuple[Part, ...]
-    #: For each person at this computer and each level among the bots that it ran against them:
-    #: the name, the level, and whether a bot played for the person too.
-    against_bots: frozenset[tuple[str, str, bool]]
 
 
-def results(summaries: Iterable[Summary]) -> Iterator[Result]:
-    """In the order in which the games first come up."""
+@dataclass(frozen=True)
+class _Game:
+    """Every copy of one game: the outcome of the one that got furthest, and the facts of all."""
+
+    furthest: Summary
+    facts: Sequence[LocalFacts]
+
+    @property
+    def outcome(self) -> Outcome:
+        return self.furthest.outcome
+
+
+def results(summaries: Iterable[Summary]) -> list[Result]:
+    """The latest first, in whichever order the summaries come. This reads no file."""
     copies: dict[str, list[Summary]] = defaultdict(list)
-    before: dict[str, str] = {}
     for summary in summaries:
-        copies[summary.game].append(summary)
-        before |= {new: old for old, new in pairwise([*summary.outline.earlier, summary.game])}
-    families: dict[str, list[list[str]]] = defaultdict(list)
-    furthest = {game: max(held, key=_progress) for game, held in copies.items()}
-    for game, held in copies.items():
-        line = _line(game, before)
-        earlier = [copy for old in line[1:] for copy in copies.get(old, ())]
-        if _stands(furthest[game], held) and not _too_late(held, earlier):
-            families[line[-1]].append(line)
-    for lines in families.values():
-        line = max(lines, key=lambda line: _claim(furthest[line[0]], line))
-        result = _result(
-            furthest[line[0]], [held for game in line for held in copies.get(game, ())]
-        )
-        if result.parts:
-            yield result
-
-
-def _progress(summary: Summary) -> tuple[bool, bool, int, int]:
-    outline = summary.outline
-    caught = summary.cheater is not None
-    return caught, summary.state == "finished", len(outline.resigned), outline.entries
-
-
-def _stands(furthest: Summary, held: Sequence[Summary]) -> bool:
-    """Whether it was neither called off, nor a following game that still could be."""
-    if furthest.state in ("finished", "resigned", "cheat") and furthest.winners:
-        return True
-    outline = furthest.outline
-    provisional = bool(outline.earlier) and outline.entries <= len(furthest.names)
-    return not provisional and all(copy.state != "called off" for copy in held)
-
-
-def _too_late(held: Sequence[Summary], earlier: Sequence[Summary]) -> bool:
-    """Whether people who had been left out carried on by themselves, which undoes no loss."""
-    out = {old.names[seat] for old in earlier if old.state == "left out" for seat in old.people}
-    for copy in held:
-        here = {*copy.people, *(seat for seat, level in enumerate(copy.levels) if level)}
-        if len(here) == len(copy.names) and out.intersection(copy.names):
-            return True
-    return False
-
-
-def _claim(last: Summary, line: Sequence[str]) -> tuple[bool, int, int, str]:
-    """A forfeit stands until its sequel has a winner. Of two sequels, the fuller one counts."""
-    return bool(last.winners), len(line), -len(last.outline.left), last.game
-
-
-def _line(game: str, before: Mapping[str, str]) -> list[str]:
-    """This game and those that it carries on, the latest first."""
-    line = [game]
-    while (earlier := before.get(line[-1])) and earlier not in line:
-        line.append(earlier)
-    return line
-
-
-def _result(last: Summary, line: Sequence[Summary]) -> Result:
-    """`line` has every copy of `last`, and of the games that it carries on."""
-    held = [copy for copy in line if copy.game == last.game]
-    gone = set() if last.state == "finished" else set(last.outline.resigned)
-    if not last.winners:
-        gone.update(seat for copy in held if copy.state == "left out" for seat in copy.people)
-    winners = last.fair_winners
-    parts = [
-        Part(
-            printable(name), seat in winners, seat in gone, seat == last.cheater, _side(last, seat)
-        )
-        for seat, name in enumerate(last.names)
-        if winners or seat in gone or seat == last.cheater
+        if _counts(summary):
+            copies[summary.game].append(summary)
+    games = [
+        _Game(max(held, key=_progress), [copy.facts for copy in held]) for held in copies.values()
     ]
-    cheats = {copy.names[copy.cheater] for copy in line if copy.cheater is not None}
-    left = dict.fromkeys(printable(name) for copy in line for name in copy.outline.left)
-    parts += [
-        Part(name, walked_away=True, cheated=name in cheats)
-        for name in left
-        if name not in last.names
-    ]
-    return Result(last.rules, tuple(parts), frozenset(each for c in line for each in _against(c)))
+    games.sort(key=_recency, reverse=True)
+
+    first_games: list[_Game] = []
+    following: dict[str, list[_Game]] = defaultdict(list)
+    for game in games:
+        if (follows := game.outcome.follows) and follows.game in copies:
+            following[follows.game].append(game)
+        else:
+            first_games.append(game)
+
+    found = []
+    for game in first_games:
+        if parts := _parts(game, following):
+            preset = max(facts.preset for facts in game.facts)
+            found.append(Result(game.outcome.game, game.furthest.rules, preset, tuple(parts)))
+    return found
 
 
-def _side(summary: Summary, seat: int) -> int:
-    return seat % 2 if summary.outline.teams else seat
+def _counts(summary: Summary) -> bool:
+    outcome = summary.outcome
+    return not (summary.facts.watched or outcome.has_stand_in or outcome.opening_unchecked)
 
 
-def _against(summary: Summary) -> Iterator[tuple[str, str, bool]]:
-    """A stand-in is left out, since it began with somebody else's points."""
-    levels = {
-        seat: printable(level)
-        for seat, level in enumerate(summary.levels)
-        if level and summary.names[seat] not in summary.outline.stand_ins
-    }
-    for person in summary.people:
-        auto = person in levels or person in summary.outline.bots
-        for seat, level in levels.items():
-            if seat not in summary.people and _side(summary, seat) != _side(summary, person):
-                yield printable(summary.names[person]), level, auto
+def _progress(summary: Summary) -> tuple[object, ...]:
+    outcome = summary.outcome
+    cheated = outcome.cheater is not None
+    how_far = cheated, outcome.played_out, len(outcome.resigned), outcome.entries
+    # The rest only breaks a tie, the same way every time.
+    return *how_far, outcome.scores, outcome.winners, outcome.resigned, outcome.cheater or 0
+
+
+def _recency(game: _Game) -> tuple[int, float, str]:
+    return max((facts.order, facts.saved, game.outcome.game) for facts in game.facts)
+
+
+def _parts(game: _Game, following: Mapping[str, Sequence[_Game]]) -> list[Part]:
+    """A seat's result in this game stands. A following game replaces only an unfinished one."""
+    parts = {part.seat: part for part in _own_parts(game)}
+    # If a seat went on in several, the last of these wins; but no result is ever replaced.
+    sequels = sorted(following.get(game.outcome.game, ()), key=_length)
+    for sequel in sequels:
+        follows = sequel.outcome.follows
+        assert follows is not None
+        if not _can_follow(game.outcome, follows.void_deal, follows.seats):
+            continue
+        for part in _parts(sequel, following):
+            seat = follows.seats[part.seat]
+            if seat not in parts or not parts[seat].decided:
+                name, side = _names(game)[seat], game.outcome.side(seat)
+                parts[seat] = replace(part, name=name, seat=seat, side=side)
+    return [parts[seat] for seat in sorted(parts)]
+
+
+def _length(game: _Game) -> tuple[int, str]:
+    return game.outcome.entries, game.outcome.game
+
+
+def _can_follow(old: Outcome, void_deal: int, stayers: Sequence[int]) -> bool:
+    """A following game was verified against its own copy of `old`, but ours may hold more."""
+    return old.open_deal is not None and old.open_deal <= void_deal and old.cheater not in stayers
+
+
+def _own_parts(game: _Game) -> list[Part]:
+    """What this game's record says of each seat. A game that was called off is not unfinished."""
+    outcome, parts = game.outcome, []
+    called_off = any(facts.fate == "called off" for facts in game.facts)
+    for seat, name in enumerate(_names(game)):
+        won = seat in outcome.winners
+        walked_away = seat in outcome.resigned and not outcome.played_out
+        cheated = seat == outcome.cheater
+        lost = not won and (bool(outcome.winners) or walked_away or cheated)
+        side = outcome.side(seat)
+        if won or lost:
+            bots = _against_bots(game, seat)
+            parts.append(Part(name, seat, side, won, lost, walked_away, cheated, against_bots=bots))
+        elif not called_off:
+            parts.append(Part(name, seat, side, behind=outcome.scores[seat] < max(outcome.scores)))
+    return parts
+
+
+def _names(game: _Game) -> list[str]:
+    """By seat. Our people have the names that they asked for, and nobody else has one of those."""
+    ours: dict[int, str] = {}
+    taken = {""}
+    for seat, asked in sorted(person for facts in game.facts for person in facts.people):
+        # Two terminals may ask for one name. Then the second keeps the one that the table gave it.
+        if seat not in ours and look_alike(asked) not in taken:
+            ours[seat] = asked
+            taken.add(look_alike(asked))
+    names = []
+    for seat, name in enumerate(game.outcome.names):
+        if seat in ours:
+            names.append(ours[seat])
+        elif look_alike(name) in taken:
+            names.append(f"{name} (another player)")
+        else:
+            names.append(name)
+    return [printable(name) for name in names]
+
+
+def _against_bots(game: _Game, seat: int) -> frozenset[tuple[str, bool]]:
+    outcome, found = game.outcome, set()
+    for facts in game.facts:
+        people = [person.seat for person in facts.people]
+        if seat not in people:
+            continue
+        levels = {other: level for other, level in enumerate(facts.levels) if level}
+        auto = seat in levels or seat in outcome.bots
+        for other, level in levels.items():
+            if other not in people and outcome.side(other) != outcome.side(seat):
+                found.add((printable(level), auto))
+    return frozenset(found)

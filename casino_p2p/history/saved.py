@@ -3,20 +3,27 @@
 from __future__ import annotations
 
 import io
-import os
 import time
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
 from casino_p2p.events import Emit, name_and_figure, printable
-from casino_p2p.history.summaries import checked_summary, journal_summary, quick_summary
-from casino_p2p.store.folders import StoreError, journal_folder, reading, record_folder
+from casino_p2p.history.summaries import Progress, load_summaries, unplayed_outcome
+from casino_p2p.record.encoding import Malformed
+from casino_p2p.store.facts import LocalFacts, known_facts
+from casino_p2p.store.file_names import (
+    GAME_DIGITS,
+    journal_paths,
+    owner_of,
+    record_path,
+    record_paths,
+)
+from casino_p2p.store.folders import StoreError, reading
 from casino_p2p.store.record_file import MAX_FILE
-from casino_p2p.store.summary import Summary, read_summary
+from casino_p2p.store.summary import Summary
 
 if TYPE_CHECKING:
     from casino_p2p.history.audit import Verdict
@@ -43,26 +50,31 @@ def audit_path(path: Path, tell: Emit = lambda _: None) -> Verdict:
 class SavedGame:
     """One process's copy of a game, or its place at a table."""
 
-    #: None for a table whose game never began.
+    #: None if only a journal has the game, or if it never began.
     record: Path | None
+    #: None for a table whose game never began, and for a damaged record.
     summary: Summary | None
     saved_at: float
     #: There while the game can be resumed.
     journal: Path | None = None
+    #: A game that was played later has a higher number.
+    order: int = 0
+    #: False if the summary has only what the game's setup says.
+    verified: bool = True
+    #: Whole sentences, if one of its files is damaged or lost.
+    problem: str = ""
 
     @property
     def id(self) -> str:
+        """The start of the game's id, or the name of a journal that has no game yet."""
+        return self._whole_id[:ID_LENGTH]
+
+    @property
+    def _whole_id(self) -> str:
         if self.summary:
-            return self.summary.game[:ID_LENGTH]
-        return self.journal.stem if self.journal else ""
-
-    @property
-    def seat(self) -> int | None:
-        return self.summary.seat if self.summary else None
-
-    @property
-    def state(self) -> str:
-        return printable(self.summary.state) if self.summary else "not started"
+            return self.summary.game
+        path = self.record or self.journal
+        return path.stem if path else ""
 
     @property
     def people(self) -> Sequence[int]:
@@ -70,19 +82,45 @@ class SavedGame:
         return self.summary.people if self.summary else ()
 
     @property
-    def outcome(self) -> str:
+    def seat(self) -> int | None:
+        """The first of `people`."""
+        return min(self.people, default=None)
+
+    @property
+    def names(self) -> Sequence[str]:
+        """By seat, as the table had them."""
+        return self.summary.outcome.names if self.summary else ()
+
+    @property
+    def rules(self) -> str:
+        """The preset and its house rules, or "" if they are not known."""
+        if self.summary and self.verified:
+            return self.summary.rules.summary(self.summary.facts.preset)
+        return ""
+
+    @property
+    def state(self) -> str:
+        """As `Summary.state`, or else why it has none."""
+        if self.summary is None:
+            return "damaged" if self.record else "not started"
+        if self.record and not self.verified and not self.problem:
+            return "needs upgrade"
+        return self.summary.state
+
+    @property
+    def listed_state(self) -> str:
         """Its `state`, with a word of its own for an unfinished game that cannot be resumed."""
         if self.state != "unfinished" or self.journal:
             return self.state
-        return "watched" if self.seat is None else "given up"
+        return "watched" if self.summary and self.summary.facts.watched else "given up"
 
     def owners(self) -> tuple[str, ...]:
         """The names of the people whose cards resuming it would show."""
         from casino_p2p.store.journal import read_journal
         from casino_p2p.store.journal_state import JournalState
 
-        if self.summary and self.people:
-            return tuple(printable(self.summary.names[seat]) for seat in self.people)
+        if self.people:
+            return tuple(printable(self.names[seat]) for seat in self.people)
         with suppress(StoreError):
             seeds = JournalState.parse(read_journal(self.journal)).seeds if self.journal else []
             if names := dict.fromkeys(printable(seed.name) for seed in seeds if not seed.bot):
@@ -96,64 +134,86 @@ class SavedGame:
     def players(self, you: bool = True) -> str:
         """Their names and scores, with the winners marked and, if it is to be "you", my seat."""
         if self.summary is None:
-            return "a table that was still filling"
-        seats = enumerate(zip(self.summary.names, self.summary.scores, strict=True))
-        me = self.seat if you and len(self.people) < 2 else None
-        return ", ".join(
-            name_and_figure(printable(name) + " (you)" * (seat == me), score)
-            + " (won)" * (seat in self.summary.fair_winners)
-            for seat, (name, score) in seats
-        )
+            return (
+                "a record that cannot be read" if self.record else "a table that was still filling"
+            )
+        outcome, players = self.summary.outcome, []
+        me = self.seat if you and len(self.people) == 1 else None
+        for seat, name in enumerate(map(printable, outcome.names)):
+            player = name_and_figure(f"{name} (you)" if seat == me else name, outcome.scores[seat])
+            players.append(f"{player} (won)" if seat in outcome.winners else player)
+        return ", ".join(players)
 
     def matches(self, query: str) -> bool:
-        whole = self.summary.game if self.summary else self.id
-        return whole.startswith(query.strip().lower())
-
-    def audit(self, tell: Emit) -> Verdict:
-        assert self.record is not None
-        return audit_path(self.record, tell)
+        """Whether its id starts with what was typed."""
+        return self._whole_id.startswith(query.strip().lower())
 
 
-def _saved_at(path: Path) -> float:
+def _file_time(path: Path) -> float:
     with suppress(OSError):
         return path.stat().st_mtime
     return 0
 
 
-def _files(folder: Path, suffix: str) -> list[Path]:
-    with reading(folder), suppress(FileNotFoundError, NotADirectoryError):
-        return [folder / name for name in sorted(os.listdir(folder)) if name.endswith(suffix)]
-    return []
+def _latest_first(games: Iterable[SavedGame]) -> list[SavedGame]:
+    """Only games from before orders were kept, or whose facts are lost, go by the time."""
+    return sorted(games, key=lambda game: (game.order, game.saved_at), reverse=True)
 
 
-#: Goes through the records that must be checked before they can be listed, as a progress bar does.
-Progress = Callable[[Sequence[Path]], Iterator[Path]]
-
-
-def recorded_games(progress: Progress = iter) -> list[SavedGame]:
-    """One for each record that can be read, the latest first, and with no word of journals."""
-    summaries = {record: quick_summary(record) for record in _files(record_folder(), ".casino")}
-    if lost := [record for record, summary in summaries.items() if summary is None]:
-        summaries |= {record: checked_summary(record) for record in progress(lost)}
-    games = [SavedGame(path, each, _saved_at(path)) for path, each in summaries.items() if each]
-    return sorted(games, key=lambda game: -game.saved_at)
+def recorded_games(
+    progress: Progress = iter, records: Sequence[Path] | None = None
+) -> list[SavedGame]:
+    """One for each of these records, or for all, the latest first. No journal is looked at."""
+    games = []
+    loaded = load_summaries(record_paths() if records is None else records, progress)
+    for record, (summary, verified, problem) in loaded.items():
+        facts = summary.facts if summary and verified else known_facts(record) or LocalFacts()
+        saved_at = facts.saved or _file_time(record)
+        games.append(SavedGame(record, summary, saved_at, None, facts.order, verified, problem))
+    return _latest_first(games)
 
 
 def saved_games(progress: Progress = iter) -> list[SavedGame]:
-    """With those that only a journal has. The latest first."""
-    games = {game.record.stem: game for game in recorded_games(progress) if game.record}
-    owned = defaultdict(list)
-    for name in games:
-        owned[name.partition("-")[2]].append(name)
-    for journal in _files(journal_folder(), ".journal"):
-        name, *others = owned.get(journal.stem, [""])
-        # A journal need not be read if its one record is of a game that it cannot have left.
-        if others or name not in games or games[name].state != "unfinished":
-            summary = journal_summary(journal)
-            name = f"{summary.game[:16]}-{journal.stem}" if summary else journal.stem
-            games.setdefault(name, SavedGame(None, summary, 0))
-        games[name] = replace(games[name], saved_at=_saved_at(journal), journal=journal)
-    return sorted(games.values(), key=lambda game: -game.saved_at)
+    """Every game and table, the latest first. Raises StoreError."""
+    return _with_journals(recorded_games(progress), journal_paths())
+
+
+def resumable_games(progress: Progress = iter) -> list[SavedGame]:
+    """Those that have a journal, the latest first, without checking any other table's records."""
+    journals = journal_paths()
+    owners = set(map(owner_of, journals))
+    records = [record for record in record_paths() if owner_of(record) in owners]
+    games = _with_journals(recorded_games(progress, records), journals)
+    return [game for game in games if game.journal]
+
+
+def _with_journals(recorded: Sequence[SavedGame], journals: Sequence[Path]) -> list[SavedGame]:
+    if not journals:
+        return list(recorded)
+    # A journal's locks are slow to load.
+    from casino_p2p.store.journal_games import last_setup
+    from casino_p2p.store.order import journal_order
+
+    by_record = {game.record: game for game in recorded}
+    games = []
+    for journal in journals:
+        setup = last_setup(journal)
+        record = record_path(setup.hash.hex(), owner_of(journal)) if setup else None
+        game = by_record.pop(record, None) or SavedGame(None, None, _file_time(journal))
+        if setup and record and game.summary is None:
+            with suppress(Malformed):
+                summary = Summary(unplayed_outcome(setup), known_facts(record) or LocalFacts())
+                game = replace(game, summary=summary, verified=False)
+            if game.problem:
+                advice = f"`casino resume {game.id}` makes it anew from the journal."
+                game = replace(game, problem=f"{record} cannot be read. {advice}")
+        games.append(replace(game, journal=journal, order=game.order or journal_order(journal)))
+    return _latest_first([*games, *by_record.values()])
+
+
+def problems(games: Iterable[SavedGame]) -> list[str]:
+    """What is wrong with the files of these games."""
+    return [printable(game.problem) for game in games if game.problem]
 
 
 def matching(query: str, games: list[SavedGame]) -> list[SavedGame]:
@@ -169,29 +229,27 @@ def matching(query: str, games: list[SavedGame]) -> list[SavedGame]:
 
 def my_records(game: str) -> list[Path]:
     """Of the game with this id. None if the folder is unreadable, which must not hide a verdict."""
-    with suppress(OSError):
-        return sorted(record_folder().glob(f"{game[:16]}-*.casino"))
+    with suppress(StoreError):
+        return [path for path in record_paths() if path.name.startswith(f"{game[:GAME_DIGITS]}-")]
     return []
+
+
+def my_copies(game: str) -> list[SavedGame]:
+    """My records of the game with this id, the latest first."""
+    return [copy for copy in recorded_games(records=my_records(game)) if copy.matches(game)]
 
 
 def my_seats(game: str) -> list[int]:
     """In any of my copies of the game with this id."""
-    records = my_records(game)
-    held = (each for record in records if (each := read_summary(record)) and each.game == game)
-    return sorted({seat for each in held for seat in each.people})
+    return sorted({seat for copy in my_copies(game) for seat in copy.people})
 
 
-def find_game(query: str | None) -> SavedGame:
-    """By file name or id; without either, the latest."""
-    if query is not None and (path := Path(query)).exists():
-        game = read_summary(path)
-        game_id = game.game if game else audit_path(path).game
-        people = game.people if game else my_seats(game_id)[:1] if game_id else []
-        mine = Summary(game_id or "", min(people, default=None), [], [], "", "", people=people)
-        return SavedGame(path, mine, _saved_at(path))
-    games = [game for game in saved_games() if game.record]
+def find_game(query: str | None, progress: Progress = iter) -> SavedGame:
+    """By the start of its id; without one, the latest. Raises StoreError."""
+    games = [game for game in saved_games(progress) if game.record or game.summary]
     if query is not None:
-        return matching(query, games)[0]
+        # Another seat's copy may be whole.
+        return min(matching(query, games), key=lambda game: game.summary is None)
     if not games:
         raise StoreError("No game has been saved yet. `casino play` starts one.")
     return games[0]

@@ -1,14 +1,15 @@
 """Results added up: by name, head to head, and against each level of bot."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 from casino_p2p.bots.levels import ALL_LEVELS
 from casino_p2p.history.results import Part, Result, results
 from casino_p2p.history.saved import SavedGame
-from casino_p2p.history.summaries import summary_of
+from casino_p2p.history.summaries import load_summaries
+from casino_p2p.store.facts import LocalFacts
 from casino_p2p.store.records import RecordStore
 from casino_p2p.text import look_alike
 
@@ -18,10 +19,15 @@ class Standing:
     """One name's games. Walking away and being caught cheating are losses."""
 
     name: str
+    #: Those that have a result for this name.
     games: int = 0
     won: int = 0
+    #: Those that it resigned.
     walked_away: int = 0
     cheated: int = 0
+    #: Those that have no result for it, and how many of them it trailed in.
+    unfinished: int = 0
+    unfinished_behind: int = 0
 
 
 @dataclass
@@ -63,32 +69,46 @@ class Standings:
         return self._spelt[name]
 
     def _add(self, result: Result) -> None:
-        self.games += 1
-        parts = {self._name(part.name): part for part in result.parts}
-        for name, part in parts.items():
-            standing = self._players.setdefault(name, Standing(name))
-            standing.games += 1
-            standing.won += part.won
-            standing.walked_away += part.walked_away
-            standing.cheated += part.cheated
-        decided = any(part.won for part in parts.values())
-        for first, second in combinations(sorted(parts), 2) if decided else ():
-            self._meet(first, second, parts[first], parts[second])
-        for person, level, auto in result.against_bots:
-            if (name := self._name(person)) in parts:
-                row = self._bots.setdefault((name, level, auto), AgainstBots(name, level, auto))
-                row.games += 1
-                row.won += parts[name].won
+        for part in result.parts:
+            self._add_part(self._name(part.name), part)
+        decided = [part for part in result.parts if part.decided]
+        if decided:
+            self.games += 1
+        if any(part.won for part in decided):
+            decided.sort(key=lambda part: self._name(part.name))
+            for one, other in combinations(decided, 2):
+                self._meet(one, other)
 
-    def _meet(self, first: str, second: str, one: Part, other: Part) -> None:
-        if one.side is None or one.side != other.side:
-            pair = self._pairs.setdefault((first, second), HeadToHead([first, second], 0, [0, 0]))
-            pair.games += 1
-            pair.won = [pair.won[0] + one.won, pair.won[1] + other.won]
+    def _add_part(self, name: str, part: Part) -> None:
+        standing = self._players.setdefault(name, Standing(name))
+        if not part.decided:
+            standing.unfinished += 1
+            standing.unfinished_behind += part.behind
+            return
+        standing.games += 1
+        standing.won += part.won
+        standing.walked_away += part.walked_away
+        standing.cheated += part.cheated
+        for level, auto in part.against_bots:
+            row = self._bots.setdefault((name, level, auto), AgainstBots(name, level, auto))
+            row.games += 1
+            row.won += part.won
+
+    def _meet(self, one: Part, other: Part) -> None:
+        first, second = self._name(one.name), self._name(other.name)
+        # Two sides can both win only by carrying on apart, and then they did not meet.
+        if first == second or one.side == other.side or (one.won and other.won):
+            return
+        pair = self._pairs.setdefault((first, second), HeadToHead([first, second], 0, [0, 0]))
+        pair.games += 1
+        pair.won = [pair.won[0] + one.won, pair.won[1] + other.won]
 
     def players(self) -> list[Standing]:
-        """The most wins first, and then the fewest losses."""
-        return sorted(self._players.values(), key=lambda each: (-each.won, each.games, each.name))
+        """The most wins first, and then the fewest losses. Names with no result come last."""
+        return sorted(
+            self._players.values(),
+            key=lambda each: (each.games == 0, -each.won, each.games, each.name),
+        )
 
     def head_to_head(self) -> list[HeadToHead]:
         """The most games first, and in each pair the name that leads."""
@@ -110,19 +130,26 @@ class Standings:
 
 
 def saved_results(games: Iterable[SavedGame], preset: str | None = None) -> list[Result]:
-    """Of all these games, or of those whose rules are nearest to `preset`."""
-    counted = results(game.summary for game in games if game.summary)
-    return [each for each in counted if preset in (None, each.rules.partition(",")[0])]
+    """Of all these games, or of those played by `preset` with any house rules."""
+    counted = results(game.summary for game in games if game.summary and game.verified)
+    return [each for each in counted if preset in (None, each.rules.nearest(each.preset)[0])]
 
 
 def by_ruleset(counted: Sequence[Result]) -> dict[str, Standings]:
     """The most played first."""
-    played = Counter(each.rules for each in counted).most_common()
-    return {rules: Standings(r for r in counted if r.rules == rules) for rules, _ in played}
+    played: dict[str, list[Result]] = defaultdict(list)
+    for result in counted:
+        played[result.rules.summary(result.preset)].append(result)
+    rulesets = {rules: Standings(games) for rules, games in played.items()}
+    return dict(sorted(rulesets.items(), key=lambda item: -item[1].games))
 
 
 def tally(store: RecordStore) -> list[tuple[str, int, int]]:
     """The evening so far: each name with its games and its wins, the leader first."""
-    earlier = (summary_of(path) for path in store.records() if path not in store.summaries)
-    counted = results([*store.summaries.values(), *filter(None, earlier)])
-    return [(each.name, each.games, each.won) for each in Standings(counted).players()]
+    earlier = load_summaries([path for path in store.records() if path not in store.summaries])
+    summaries = [each.summary for each in earlier.values() if each.summary and each.verified]
+    summaries += store.summaries.values()
+    # It is shown at the table, so it has the names that are on the screen, for a watcher too.
+    counted = results(replace(summary, facts=LocalFacts()) for summary in summaries)
+    players = Standings(counted).players()
+    return [(each.name, each.games, each.won) for each in players if each.games]

@@ -146,13 +146,19 @@ class Rules:
         if self.teams and seats != 4:
             raise BadRules(f"Teams need 4 players, not {seats}. Fill the seats or set teams=off.")
 
-    def nearest(self) -> tuple[str, tuple[str, ...]]:
-        """The nearest preset's name, and each `name=value` that leads from it to these rules."""
-        return _nearest(self)
+    def nearest(self, chosen: str = "") -> tuple[str, tuple[str, ...]]:
+        """The nearest preset's name, and each `name=value` that leads from it to these rules.
 
-    def summary(self) -> str:
-        """The nearest preset and what differs from it: `standard, with sweeps=on`."""
-        name, changes = self.nearest()
+        A `chosen` preset of the same game is named instead, unless these rules are exactly another.
+        """
+        name, changes = _nearest(self)
+        if changes and chosen in PRESETS and PRESETS[chosen].game == self.game:
+            return chosen, _changes(PRESETS[chosen], self)
+        return name, changes
+
+    def summary(self, chosen: str = "") -> str:
+        """`nearest` as text: `standard, with sweeps=on`."""
+        name, changes = self.nearest(chosen)
         return f"{name}, with {', '.join(changes)}" if changes else name
 
     def advice(self, seats: int) -> str | None:
@@ -251,15 +257,15 @@ def _check_applies_to_bundles(name: str) -> None:
 
 
 @lru_cache(maxsize=64)
+def _changes(preset: Rules, rules: Rules) -> tuple[str, ...]:
+    was = preset.settings()
+    return tuple(f"{key}={value}" for key, value in rules.settings().items() if value != was[key])
+
+
+@lru_cache(maxsize=64)
 def _nearest(rules: Rules) -> tuple[str, tuple[str, ...]]:
-    mine = rules.settings()
     ways = [
-        (
-            name,
-            tuple(
-                f"{key}={mine[key]}" for key, was in preset.settings().items() if mine[key] != was
-            ),
-        )
+        (name, _changes(preset, rules))
         for name, preset in PRESETS.items()
         # A game with no extension keeps the name that every release gives it.
         if preset.game == rules.game and (rules.extensions() or not preset.extensions())

@@ -1,72 +1,80 @@
-"""The user's saved games: a record file each, and beside it a summary for quick listing."""
+"""Saving one process's games: for each a record, its local facts and a cache of its outcome."""
 
-import glob
+import hashlib
 import os
-from collections.abc import Iterator, Sequence
+import time
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import cast
 
-from casino_p2p.record.encoding import Malformed, Value
+from casino_p2p.record.encoding import Value
 from casino_p2p.store import record_file
-from casino_p2p.store.folders import (
-    StoreError,
-    patiently,
-    reading,
-    record_folder,
-    replace_file,
-    writing,
-)
-from casino_p2p.store.outline import outline
-from casino_p2p.store.summary import Summary, read_summary, write_summary
-
-#: No record shows these states, so each outlasts what a process that resumes it would say instead.
-_OUTLASTS = {"left out": ("unfinished", "carried on"), "called off": ("unfinished",)}
+from casino_p2p.store.cache import write_cache
+from casino_p2p.store.facts import LocalFacts, facts_path, known_facts, write_facts
+from casino_p2p.store.file_names import owner_of, record_path, record_paths
+from casino_p2p.store.folders import StoreError, patiently, reading, replace_file, writing
+from casino_p2p.store.order import next_order
+from casino_p2p.store.summary import Summary
 
 
-@dataclass(frozen=True)
 class RecordStore:
     """The records of one evening: of one journal, through rematches, lobbies and resumes."""
 
-    #: Sets this process's files apart from another terminal's, or from a seeded game's last run.
-    owner: str
-    copy_to: Path | None = None
-    #: By record, the summaries of this run, which hold even if they could not be written.
-    summaries: dict[Path, Summary] = field(default_factory=dict, compare=False)
+    def __init__(
+        self, owner: str, copy_to: Path | None = None, preset: Callable[[], str] = lambda: ""
+    ) -> None:
+        """`preset` gives the one that the user has chosen for the game that is beginning."""
+        #: Sets this process's files apart from another terminal's, or a seeded game's last run.
+        self.owner = owner
+        self._copy_to = copy_to
+        self._preset = preset
+        #: The record that was saved last, and its place in the order of games.
+        self._current: Path | None = None
+        self._order = 0
+        #: By record, the summaries of this run.
+        self.summaries: dict[Path, Summary] = {}
 
     def save(self, summary: Summary, items: Sequence[Value]) -> str:
         """The path of the record file, which never gets shorter. Raises StoreError."""
-        path = record_folder() / f"{summary.game[:16]}-{self.owner}.casino"
+        path = record_path(summary.game, self.owner)
         data = b"".join(record_file.chunks(items))
         with writing(path):
-            if path.exists() and path.stat().st_size > len(data):
-                return str(path)
+            size = path.stat().st_size if path.exists() else 0
+        if size > len(data):
+            return str(path)
+        facts = self._complete(path, summary.facts, moved=size < len(data))
         try:
+            # The facts go first, so that no crash leaves a record without them.
+            write_facts(path, facts)
             _put(path, data)
         except StoreError as error:
-            # Another program has it open. The journal holds everything, until the next save.
+            # Another program has a file open. The journal holds everything, until the next save.
             if summary.people and summary.state == "unfinished" and _is_held(path, error):
                 return str(path)
             raise
-        self._summarise(path, replace(summary, size=len(data)), items)
-        if self.copy_to:
-            _put(self.copy_to, data)
+        self.summaries[path] = replace(summary, facts=facts)
+        write_cache(path, hashlib.sha256(data).digest(), summary.outcome)
+        if self._copy_to:
+            _put(self._copy_to, data)
         return str(path)
 
-    def _summarise(self, path: Path, summary: Summary, items: Sequence[Value]) -> None:
-        with suppress(Malformed):
-            summary = replace(summary, outline=outline(cast(Sequence[Sequence[Value]], items)))
-        was = self.summaries.get(path) or read_summary(path)
-        if was and was.size == summary.size and summary.state in _OUTLASTS.get(was.state, ()):
-            summary = replace(summary, state=was.state)
-        self.summaries[path] = summary
-        write_summary(path, summary)
+    def _complete(self, path: Path, facts: LocalFacts, moved: bool) -> LocalFacts:
+        """Add the facts that a peer does not know."""
+        if path != self._current:
+            self._current, self._order = path, next_order()
+        before = known_facts(path) or LocalFacts()
+        fate = facts.fate
+        # A process that resumes such a game does not know what became of it.
+        if fate is None and not moved and before.fate in ("left out", "called off"):
+            fate = before.fate
+        preset = before.preset or self._preset()
+        return replace(facts, fate=fate, preset=preset, order=self._order, saved=time.time())
 
     def records(self) -> list[Path]:
-        """Those saved by this owner, in earlier runs too."""
-        return sorted(record_folder().glob(f"*-{glob.escape(self.owner)}.casino"))
+        """Those saved by this owner, in earlier runs too. Raises StoreError."""
+        return [path for path in record_paths() if owner_of(path) == self.owner]
 
     def recall(self) -> Iterator[list[record_file.Item]]:
         """The items of each record saved by this owner. Raises StoreError."""
@@ -77,16 +85,21 @@ class RecordStore:
             except record_file.Corrupt as fault:
                 if fault.rule == "file.version":
                     raise StoreError(f"Cannot resume with {path}: {fault.reason}.") from fault
-                # The next save would write over what is left of it.
-                with writing(path):
-                    patiently(partial(path.replace, path.with_suffix(".damaged")))
+                set_aside(path)
             else:
                 yield items
 
 
-def _is_held(path: Path, error: StoreError) -> bool:
+def set_aside(damaged: Path) -> None:
+    """Keep what is left of a record, which the next save would write over. Raises StoreError."""
+    with writing(damaged):
+        patiently(partial(damaged.replace, damaged.with_suffix(".damaged")))
+
+
+def _is_held(record: Path, error: StoreError) -> bool:
     refused = isinstance(error.__cause__, PermissionError)
-    return refused and os.path.exists(path) and os.access(path.parent, os.W_OK)
+    saved_before = os.path.exists(record) and os.path.exists(facts_path(record))
+    return refused and saved_before and os.access(record.parent, os.W_OK)
 
 
 def _put(path: Path, data: bytes) -> None:

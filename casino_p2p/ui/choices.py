@@ -1,6 +1,6 @@
 """What both menus offer and keep: who plays, against whom, by which rules, and the saved games."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from casino_p2p.text import look_alike, printable
 from casino_p2p.ui.wording import listed
 
 SEATS = 4
-_NOTHING_TO_SEE = ("called off", "needs upgrade")
+_NOTHING_TO_SEE = ("called off", "needs upgrade", "damaged")
 
 
 class BadPeople(ValueError):
@@ -26,6 +26,8 @@ class Choices:
     rules: Rules
     level: str = "normal"
     bots: int = 1
+    #: The preset that was last chosen, to which `rules` may add house rules; or "".
+    preset: str = ""
 
     def __post_init__(self) -> None:
         self.set_rules(self.rules)
@@ -45,14 +47,15 @@ class Choices:
             raise BadPeople(f"A name has 1 to {MAX_NAME} characters.")
         if len(keys) < len(people):
             raise BadPeople("Each of you needs a different name.")
-        self.bots -= len(people) > len(self.people) and self.bots == 1
+        if len(people) > len(self.people) and self.bots == 1:
+            self.bots = 0
         self.people = people
         self.set_rules(self.rules)
 
-    def set_rules(self, rules: Rules) -> None:
-        """Teams fill the table with bots."""
+    def set_rules(self, rules: Rules, preset: str = "") -> None:
+        """Teams fill the table with bots. Without `preset`, house rules change the last one."""
         counts = self.bot_counts
-        self.rules = rules
+        self.rules, self.preset = rules, rules.nearest(preset or self.preset)[0]
         self.bots = counts[-1] if rules.teams else min(max(self.bots, counts[0]), counts[-1])
 
     def set_bots(self, bots: int) -> None:
@@ -63,7 +66,7 @@ class Choices:
 
     def command(self, word: str, *flags: str) -> list[str]:
         """The command line of `play`, `host` or `join`."""
-        preset, changes = self.rules.nearest()
+        preset, changes = self.rules.nearest(self.preset)
         bots = ["--bot", self.level] * self.bots if word == "play" else []
         rules = [] if word == "join" else ["--rules", preset, *_each("--house", changes)]
         people = _each("--person" if self.people[1:] else "--name", self.people)
@@ -111,12 +114,14 @@ def past(saved: Iterable[SavedGame]) -> list[SavedGame]:
 
 def reviews(game: SavedGame) -> list[tuple[str, list[str]]]:
     """Each name whose moves can be reviewed, ours first, with the command."""
-    names: Sequence[str] = game.summary.names if game.summary else ()
+    names = game.names
     seats = game.people or range(len(names))
     return [(printable(names[n]), ["review", str(game.record), "--seat", str(n)]) for n in seats]
 
 
 def about(game: SavedGame) -> str:
     """A line for a list. In a shared folder, nobody can tell who is "you"."""
-    state = "" if game.outcome in ("finished", "unfinished", "not started") else f", {game.outcome}"
-    return f"{game.when('%d %b %H:%M')}  {game.players(you=False)}{state}"
+    line = f"{game.when('%d %b %H:%M')}  {game.players(you=False)}"
+    if game.listed_state in ("finished", "unfinished", "not started"):
+        return line
+    return f"{line}, {game.listed_state}"

@@ -1,27 +1,30 @@
 """Listing and counting 1,000 saved games, to the same command on a folder with one.
 
 Each record is a setup of its own, followed by the entries of one real deal, four times over for the
-size of a usual game. These commands check no proof, so they cannot tell. An unfinished game has a
-real journal. `casino resume` is asked for a seat that nobody has, and so stops once it has looked.
+size of a usual game. With a cache these commands check no proof, so they cannot tell. An unfinished
+game has a real journal, with that setup added. `casino resume` is asked for a seat that nobody has,
+and so stops once it has looked.
 """
 
-import json
+import hashlib
 import os
 import shutil
 import subprocess
 import sysconfig
 import time
-from dataclasses import asdict
 from pathlib import Path
 from statistics import median
+from unittest import mock
 
 from benchmarks.figure import Figure
 
 from casino_p2p.conformance.sitting import Sitting
 from casino_p2p.rules import Rules
-from casino_p2p.store import record_file
-from casino_p2p.store.outline import Outline
-from casino_p2p.store.summary import Summary
+from casino_p2p.store import journal, record_file
+from casino_p2p.store.cache import write_cache
+from casino_p2p.store.facts import LocalFacts, Person, write_facts
+from casino_p2p.store.file_names import record_path
+from casino_p2p.store.outcome import Outcome
 
 GAMES, RUNS = 1000, 5
 JOURNAL = Path(__file__).parents[2] / "tests" / "fixtures" / "format-1" / "unfinished.journal"
@@ -30,17 +33,25 @@ JOURNAL = Path(__file__).parents[2] / "tests" / "fixtures" / "format-1" / "unfin
 def fill(home: Path, games: int, filler: list, kind: str) -> None:
     for folder in ("games", "journals"):
         (home / folder).mkdir(parents=True)
-    for number in range(games):
-        setup = Sitting.open(Rules(), label=str(number)).record[0]
-        record = home / "games" / f"{setup.hash.hex()[:16]}-{number:08x}.casino"
-        size = record.write_bytes(b"".join(record_file.chunks([setup.as_item(), *filler])))
-        state, winners = ("unfinished", []) if kind == "unfinished" else ("finished", [0])
-        first = setup.hash.hex(), 0, ["North", "East"], [21, 9], "classic", state
-        fields = asdict(Summary(*first, winners, outline=Outline(len(filler)), size=size))
-        kept = list(fields.items())[: len(first) if kind == "first release's" else None]
-        record.with_suffix(".json").write_text(json.dumps(dict(kept)))
-        if kind == "unfinished":
-            shutil.copy(JOURNAL, home / "journals" / f"{number:08x}.journal")
+    with mock.patch.dict(os.environ, CASINO_HOME=str(home)):
+        for number in range(games):
+            add_game(home, number, filler, kind == "finished")
+
+
+def add_game(home: Path, number: int, filler: list, finished: bool) -> None:
+    setup, owner = Sitting.open(Rules(), label=str(number)).record[0], f"{number:08x}"
+    open_deal, winners = (None, [0]) if finished else (5, [])
+    outcome = Outcome.of(
+        [setup.as_item()], scores=[21, 9], open_deal=open_deal, winners=winners, cheater=None
+    )
+    record = record_path(outcome.game, owner)
+    data = b"".join(record_file.chunks([setup.as_item(), *filler]))
+    record.write_bytes(data)
+    write_cache(record, hashlib.sha256(data).digest(), outcome)
+    write_facts(record, LocalFacts(people=(Person(0, "North"),), order=number + 1, saved=1e9))
+    if not finished:
+        lines = JOURNAL.read_bytes() + journal.frame([setup.as_item()])
+        (home / "journals" / f"{owner}.journal").write_bytes(lines)
 
 
 def seconds(home: Path, words: str) -> float:
@@ -57,7 +68,6 @@ def figures() -> list[Figure]:
     for kind, commands in (
         ("unfinished", ["games", "resume --seat 3"]),
         ("finished", ["standings"]),
-        ("first release's", ["standings"]),
     ):
         folder = Path(os.environ["CASINO_HOME"], "saved")
         fill(folder / "many", GAMES, filler, kind)

@@ -13,15 +13,15 @@ from casino_p2p.cli import habits, options, start
 from casino_p2p.cli.plain_menu import PlainMenu
 from casino_p2p.history.saved import SavedGame
 from casino_p2p.rules import Rules
-from casino_p2p.store.summary import Summary
 from casino_p2p.ui.choices import Choices
+from tests.saved_games import made_up
 
 CLASSIC = ["--rules", "classic"]
 STORED = Path(__file__).parent.parent / "fixtures" / "evening" / "menu.json"
 
 
 def held(id, seat, state="unfinished"):
-    summary = Summary(id, seat, ["Ann", "Bob"], [1, 2], "classic", state, people=[seat])
+    summary = made_up(id, won=[0] if state == "finished" else [], people={seat: "Ann"})
     journal = Path("journal") if state == "unfinished" else None
     return SavedGame(Path(f"{id}-{seat}"), summary, 0, journal)
 
@@ -127,9 +127,19 @@ def test_the_rules_of_a_hosted_game_are_the_last_rules():
         Choices(("Ann",), Rules()),
         Rules.preset("spade").with_house(["teams=on", "target=31"]),
     )
-    summary = Summary("aa", 0, ["Ann"], [0], rules.summary(), "finished")
+    summary = made_up("aa", rules=rules, preset="spade")
     start._keep_rules(chosen, [SavedGame(Path("record"), summary, 0)])
-    assert (chosen.rules, chosen.bots) == (rules, 3)
+    assert (chosen.rules, chosen.preset, chosen.bots) == (rules, "spade", 3)
+
+
+def test_the_menu_keeps_to_the_preset_that_was_chosen(config):
+    house = "carry=off draw=on ends=deal sweep-cancel=off sweep-last=on sweep-limit=off"
+    assert answer(f"rules|finnish|{house}|host")[0].startswith("host --rules finnish ")
+    chosen = Choices(("Ann",), Rules.preset("finnish"))
+    for change in house.split():
+        chosen.set_rules(chosen.rules.with_house([change]))
+    habits.remember(chosen)
+    assert (chosen.rules.nearest()[0], habits.recall().preset) == ("swedish", "finnish")
 
 
 def test_a_failed_command_comes_back_to_the_menu(monkeypatch):

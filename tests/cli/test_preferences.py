@@ -45,7 +45,7 @@ def write(casino_home):
 def test_it_reads_however_it_was_saved(write, saved):
     write(saved)
     look = {"cards": "letters", "bell": "off"}
-    assert preferences.load() == preferences.Preferences("Zoë Ann", RULES, look)
+    assert preferences.load() == preferences.Preferences("Zoë Ann", RULES, "standard", look)
 
 
 def test_a_number_sign_can_be_part_of_a_name(write):

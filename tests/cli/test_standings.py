@@ -1,122 +1,127 @@
-"""`casino standings` and `casino games` on real records, with summaries of every age."""
+"""`casino standings` and the tally, on real records."""
 
 import json
-import os
-import shutil
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 from vector_making.vector import resignation
 
 from casino_p2p.conformance.sitting import Sitting
-from casino_p2p.history import audit, summaries
-from casino_p2p.history.saved import saved_games
 from casino_p2p.history.standings import tally
 from casino_p2p.rules import Rules
-from casino_p2p.store import journal, record_file
+from casino_p2p.store import record_file
 from casino_p2p.store.records import RecordStore
-from casino_p2p.store.summary import Summary
+from tests.processes import AUTO, run
+from tests.saved_games import save
 
-FIXTURES = Path(__file__).parent.parent / "fixtures"
-FIRST_FIELDS = ("game", "seat", "names", "scores", "rules", "state")
-
-
-def as_first_release(path):
-    fields = json.loads(path.read_text())
-    path.write_text(json.dumps({name: fields[name] for name in FIRST_FIELDS}))
-
-
-AGES = {
-    "today's": lambda path: None,
-    "the first release's": as_first_release,
-    "missing": Path.unlink,
-    "damaged": lambda path: path.write_bytes(path.read_bytes()[:-9]),
-}
+NEARLY_SWEDISH = "draw=on carry=off sweep-cancel=off sweep-last=on sweep-limit=off ends=deal"
 
 
 @pytest.fixture
 def standings(command):
-    def run(*flags):
+    def counted(*flags):
         status, output = command("standings", "--json", *flags)
         assert status == 0
         return json.loads(output)
 
-    return run
+    return counted
 
 
 def rows(standings):
-    return {p["name"]: (p["games"], p["won"], p["walked_away"]) for p in standings["players"]}
+    columns = "games", "won", "walked_away", "unfinished"
+    return {row["name"]: tuple(row[name] for name in columns) for row in standings["players"]}
 
 
-def keep(owner, sitting, state, *notes, seat=0, before=(), **more):
-    game = sitting.referee.game
-    names, scores = [each.name for each in game.players], sitting.referee.position.scores
-    summary = Summary(game.id.hex(), seat, names, scores, game.rules.summary(), state, **more)
-    signed = (*before, *sitting.record, *notes)
-    return Path(RecordStore(owner).save(summary, [each.as_item() for each in signed]))
+def resigned(sitting, seat):
+    return [*sitting.record, resignation(sitting, seat)]
 
 
-@pytest.fixture(scope="module")
-def played(tmp_path_factory):
-    """A data folder with one real game against a bot, and its `game_end`."""
-    from click.testing import CliRunner
-
-    from casino_p2p.cli import casino
-
-    home = tmp_path_factory.mktemp("played")
-    flags = "play --seed 1 --name Ann --auto easy --bot normal --house target=1 --ui json"
-    result = CliRunner().invoke(casino, flags.split(), env={"CASINO_HOME": str(home)})
-    return home, json.loads(result.stdout.splitlines()[-1])
-
-
-@pytest.mark.parametrize("age", AGES)
-def test_a_game_against_a_bot(age, played, casino_home, standings, command):
-    shutil.copytree(played[0], casino_home)
-    AGES[age](*casino_home.glob("games/*.json"))
-    assert played[1]["winners"] == [1]
+def test_a_game_against_a_bot(standings, command):
+    words = "play --seed 1 --name Ann --auto easy --bot normal --house target=1 --ui json"
+    end = json.loads(run(*words.split()).stdout.splitlines()[-1])
+    assert end["winners"] == [1]
     found = standings()
-    assert rows(found) == {"Normal bot": (1, 1, 0), "Ann": (1, 0, 0)}
+    assert rows(found) == {"Normal bot": (1, 1, 0, 0), "Ann": (1, 0, 0, 0)}
     assert found["against_bots"] == [
         {"name": "Ann", "level": "normal", "auto": True, "games": 1, "won": 0}
     ]
-    assert "Ann (you) {}, Normal bot {} (won)".format(*played[1]["scores"]) in command("games")[1]
+    assert "Ann (you) {}, Normal bot {} (won)".format(*end["scores"]) in command("games")[1]
     (listed,) = json.loads(command("games", "--json")[1])["games"]
     assert listed.items() >= {"state": "finished", "winners": [1], "resumable": False}.items()
 
 
-@pytest.fixture(scope="module")
-def three():
-    old = Sitting.open(Rules(), 3).until_owed("shuffle")
-    return old, old.carried_on((2,), False).until_owed("shuffle")
+def test_a_game_held_twice_and_carried_on(standings):
+    old = Sitting.open(Rules(), 3)
+    new = old.carried_on((2,), False)
+    save(old.record, "north", fate="carried on")
+    save(old.record, "south", {2: "South"}, fate="left out")
+    save([*old.record, *new.record], "east", {1: "East"})
+    save([*old.record, *resigned(new, 1)], "north")
+    assert rows(standings()) == {"North": (1, 1, 0, 0), "East": (1, 0, 1, 0), "South": (0, 0, 0, 1)}
 
 
-@pytest.mark.parametrize("age", AGES)
-def test_a_game_held_twice_and_carried_on(age, three, casino_home, standings):
-    old, new = three
-    keep("north", old, "carried on")
-    keep("south", old, "unfinished", seat=2)
-    keep("east", new, "unfinished", seat=1, before=old.record)
-    keep("north", new, "resigned", resignation(new, 1), before=old.record, winners=[0])
-    for path in list(casino_home.glob("games/*.json")):
-        AGES[age](path)
-    assert rows(standings()) == {"North": (1, 1, 0), "East": (1, 0, 1), "South": (1, 0, 1)}
+def test_the_trailing_seat_gains_nothing_by_carrying_on_with_a_bot(standings, command):
+    old = Sitting.open(Rules()).until(lambda referee: referee.position.deal == 2)
+    scores = old.referee.position.scores
+    leader = scores.index(max(scores))
+    new = old.carried_on((leader,), True)
+    names = [player.name for player in old.referee.game.players]
+    save(old.record, "leader", {leader: names[leader]}, fate="left out")
+    save([*old.record, *resigned(new, 1)], "trailer", {0: names[1 - leader]})
+    found = standings()
+    assert found["games"] == 0
+    assert rows(found) == dict.fromkeys(names, (0, 0, 0, 1))
+    behind = {row["name"]: row["unfinished_behind"] for row in found["players"]}
+    assert behind == {names[leader]: 0, names[1 - leader]: 1}
+    assert "left out" in command("games")[1]
 
 
-def test_somebody_elses_bot_has_no_level_whatever_its_name(casino_home, standings):
-    sitting = Sitting.open(Rules())
-    setup = sitting.referee.game.setup
-    seats = setup.seats[0], replace(setup.seats[1], name="Hard bot", bot=True)
-    sitting = Sitting.at(sitting.keyholders, replace(setup, seats=seats))
-    as_first_release(keep("a", sitting, "resigned", resignation(sitting, 1)).with_suffix(".json"))
-    assert rows(standings())["North"] == (1, 1, 0)
-    assert standings()["against_bots"] == []
+@pytest.mark.parametrize("watched", [True, False])
+def test_a_made_up_following_game_reverses_no_win(standings, watched):
+    mine = Sitting.open(Rules(), 3)
+    save([*resigned(mine, 1), resignation(mine, 2)])
+    before = standings()
+    assert rows(before)["North"] == (1, 1, 0, 0)
+    # The same names and the public id of our game, with keys that the forger drew.
+    fresh = Sitting.open(Rules(), 3, label="forged")
+    posing = replace(fresh.referee, game=replace(fresh.referee.game, id=mine.referee.game.id))
+    forged = replace(fresh, referee=posing).carried_on((2,), False)
+    save(resigned(forged, 0), "other", {}, watched=watched)
+    assert standings() == before
+
+
+def test_a_host_who_takes_our_name_and_resigns_has_the_loss(casino, tmp_path, standings):
+    host = casino("host", "--port", 0, "--players", 2, "--name", "Ann", env=_home(tmp_path))
+    guest = casino("join", host.address, "--name", "Ann", *AUTO)
+    host.event("turn")
+    host.type("resign")
+    assert [row["name"] for row in guest.event("game_end")["tally"]] == ["Ann 2", "Ann"]
+    assert rows(standings()) == {"Ann": (1, 1, 0, 0), "Ann (another player)": (1, 0, 1, 0)}
+
+
+def _home(folder):
+    return {"CASINO_HOME": str(folder / "elsewhere")}
+
+
+def test_a_watcher_has_a_tally_but_no_standings(casino, tmp_path, casino_home, standings):
+    host = casino(
+        "host", "--port", 0, "--players", 2, "--bot=easy", "--watchers", env=_home(tmp_path)
+    )
+    host.event("turn")
+    watcher = casino("watch", host.address)
+    watcher.event("round")
+    host.type("resign")
+    assert [row["won"] for row in watcher.event("game_end")["tally"]] == [1, 0]
+    watcher.status()
+    assert standings()["players"] == []
+    (facts,) = casino_home.glob("games/*.facts")
+    facts.unlink()
+    assert standings()["players"] == []
 
 
 def test_by_ruleset(standings, command):
     for rules in (Rules(), Rules(target=11), Rules.preset("finnish")):
-        sitting = Sitting.open(rules)
-        keep("a", sitting, "resigned", resignation(sitting, 1), winners=[0])
+        save(resigned(Sitting.open(rules), 1))
     assert standings()["games"] == 3
     assert standings("--rules", "Classic")["games"] == 2
     apart = standings("--by-rules")["rulesets"]
@@ -125,58 +130,34 @@ def test_by_ruleset(standings, command):
     assert command("standings", "--rules", "poker")[0] == 2
 
 
-def test_a_summary_that_fell_behind_is_made_anew_once(casino_home, standings, monkeypatch):
-    sitting = Sitting.open(Rules())
-    path = keep("a", sitting, "unfinished", seat=1, levels=["hard", ""], people=[1])
-    record_file.write(path, [each.as_item() for each in (*sitting.record, resignation(sitting, 0))])
-    assert standings()["against_bots"][0].items() >= {"name": "East", "won": 1}.items()
-    monkeypatch.setattr(summaries, "_checked", {})
-    monkeypatch.delattr(audit, "audit")
-    assert rows(standings())["East"] == (1, 1, 0)
-
-
-def test_a_huge_summary_is_a_damaged_one(command):
-    path = keep("a", Sitting.open(Rules()), "unfinished")
-    os.truncate(path.with_suffix(".json"), 2**36 if os.name == "posix" else 2**27)
-    assert "North 0, East 0" in command("games")[1]
+@pytest.mark.parametrize("chosen_in", ["a flag", "the config", "the lobby"])
+def test_a_game_counts_under_the_preset_that_was_chosen(
+    chosen_in, casino, casino_home, standings, command
+):
+    house = [f"--house={change}" for change in NEARLY_SWEDISH.split()]
+    if chosen_in == "a flag":
+        player = casino("play", "--rules", "Finnish", *house)
+    elif chosen_in == "the config":
+        casino_home.mkdir()
+        (casino_home / "config.ini").write_text("rules = Finnish\n")
+        player = casino("play", *house)
+    else:
+        player = casino("host", "--port", 0, "--rules", "spade", "--bot", "easy")
+        for line in ("rules finnish", f"house {NEARLY_SWEDISH}", "start"):
+            player.type(line)
+    player.event("turn")
+    player.type("resign")
+    player.event("game_end")
+    assert [standings("--rules", name)["games"] for name in ("finnish", "swedish")] == [1, 0]
+    assert standings("--by-rules")["rulesets"][0]["rules"].startswith("finnish, with draw=on")
+    assert "(finnish, with draw=on" in command("games")[1]
 
 
 def test_the_tally_is_of_one_journal_through_a_resume():
-    for label, owner, loser in (
-        ("1", "ours", 0),
-        ("2", "ours", 1),
-        ("3", "ours", 0),
-        ("4", "other", 1),
-    ):
-        sitting = Sitting.open(Rules(), label=label)
-        keep(owner, sitting, "resigned", resignation(sitting, loser), winners=[1 - loser])
+    for label, (owner, loser) in enumerate([("ours", 0), ("ours", 1), ("ours", 0), ("other", 1)]):
+        save(resigned(Sitting.open(Rules(), label=str(label)), loser), owner)
+    save(Sitting.open(Rules(), 3).record, "ours")
     assert tally(RecordStore("ours")) == [("East", 3, 2), ("North", 3, 1)]
-
-
-def test_a_journal_is_listed_by_its_last_setup_and_no_other_line_is_decoded(
-    casino_home, monkeypatch
-):
-    (casino_home / "journals").mkdir(parents=True)
-    shutil.copy(FIXTURES / "format-1" / "unfinished.journal", casino_home / "journals")
-    decoded, decode = [], journal.decode
-    monkeypatch.setattr(journal, "decode", lambda data: decoded.append(data) or decode(data))
-    (game,) = saved_games()
-    assert (game.id, game.state, len(decoded)) == ("1179ae3c", "unfinished", 1)
-    assert game.owners() == (game.summary.names[0],)
-
-
-def test_a_stored_summary(casino_home, standings, monkeypatch):
-    (casino_home / "games").mkdir(parents=True)
-    shutil.copy(FIXTURES / "format-1" / "finished.casino", casino_home / "games")
-    shutil.copy(FIXTURES / "evening" / "finished.json", casino_home / "games")
-    monkeypatch.delattr(audit, "audit")
-    assert rows(standings()) == {"North": (1, 1, 0), "South": (1, 0, 0)}
-
-
-def test_the_first_release_is_told_that_it_cannot_resume_an_extended_game():
-    path = keep("a", Sitting.open(Rules.preset("finnish")), "unfinished")
-    assert json.loads(path.with_suffix(".json").read_bytes())["state"] == "needs a later casino"
-    assert [game.state for game in saved_games()] == ["unfinished"]
 
 
 def test_a_record_with_unknown_rules_is_listed_and_counts_for_nobody(casino_home, command):
@@ -189,4 +170,4 @@ def test_a_record_with_unknown_rules_is_listed_and_counts_for_nobody(casino_home
     assert "needs upgrade  North 0, East 0" in command("games")[1]
     assert command("standings")[1] == "No game has a result yet.\n"
     assert [command(word, path)[0] for word in ("verify", "replay")] == [3, 3]
-    assert list(path.parent.iterdir()) == [path]
+    assert [each for each in casino_home.rglob("*") if each.is_file()] == [path]

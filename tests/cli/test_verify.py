@@ -8,8 +8,7 @@ from vector_making.vector import resignation
 from casino_p2p.conformance.sitting import Sitting
 from casino_p2p.rules import Rules
 from casino_p2p.store import record_file
-from casino_p2p.store.records import RecordStore
-from casino_p2p.store.summary import Summary
+from tests.saved_games import save
 
 
 @pytest.fixture
@@ -28,8 +27,7 @@ def games():
 
 
 def keep(old, *more):
-    summary = Summary(old.referee.game.id.hex(), 1, ["North", "East"], [0, 0], "", "resigned")
-    RecordStore("mine").save(summary, [each.as_item() for each in (*old.record, *more)])
+    save([*old.record, *more], people={1: "East"})
 
 
 def test_an_absence_is_only_the_word_of_those_who_agreed(verify, games):
@@ -82,5 +80,5 @@ def test_an_unreadable_data_folder_hides_no_verdict(verify, games, monkeypatch):
     def refused(*_):
         raise PermissionError(13, "Permission denied")
 
-    monkeypatch.setattr("pathlib.Path.glob", refused)
+    monkeypatch.setattr("os.listdir", refused)
     assert verify(*games[0].record, *games[1].record)[1]["verdict"] == "unfinished"

@@ -16,7 +16,7 @@ from casino_p2p.events import (
     Say,
     Seated,
 )
-from casino_p2p.history.saved import saved_games
+from casino_p2p.history.saved import audit_path, saved_games
 from casino_p2p.net.addresses import Address
 from casino_p2p.store.folders import StoreError
 from casino_p2p.store.journal import JournalFile
@@ -131,11 +131,11 @@ async def test_on_a_real_disk_only_the_record_is_left(room, casino_home):
         assert unfinished.journal == ann.disk.path
         await room.all_gone(ann)
     [game] = saved_games()
-    assert (game.state, game.journal, game.audit(lambda _: None).verdict) == (
+    assert (game.state, game.journal, audit_path(game.record).verdict) == (
         "finished",
         None,
         "finished",
     )
     files = [path for path in casino_home.rglob("*") if path.is_file()]
-    assert sorted(path.suffix for path in files) == [".casino", ".json"]
+    assert sorted(path.suffix for path in files) == [".casino", ".facts", ".outcome"]
     assert not any(secret in path.read_bytes() for path in files for secret in secrets)

@@ -1,17 +1,18 @@
-import json
 import os
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from casino_p2p.store import folders
+from casino_p2p.store.facts import known_facts
 from casino_p2p.store.folders import StoreError
 from casino_p2p.store.record_file import RecordFile
 from casino_p2p.store.records import RecordStore
-from casino_p2p.store.summary import Summary, read_summary
+from tests.saved_games import made_up
 
-SUMMARY = Summary("ab" * 32, 1, ("../Ann", "Bob"), (3, 8), "classic", "unfinished", people=(1,))
+SUMMARY = made_up("ab" * 32, "../Ann Bob")
+FINISHED = made_up("ab" * 32, "../Ann Bob", won=[0])
 ITEMS = [["entry", b"body", b"signature"]]
 
 
@@ -24,24 +25,20 @@ def test_a_game_has_one_record_for_each_process_and_no_name_in_its_path(casino_h
     with path.open("rb") as file:
         assert [list(item) for item in RecordFile(file)] == ITEMS
     assert (tmp_path / "copy").read_bytes() == path.read_bytes()
-    assert read_summary(path) == replace(SUMMARY, size=path.stat().st_size)
+    assert replace(known_facts(path), order=0, saved=0) == SUMMARY.facts
 
 
-@pytest.mark.parametrize(
-    "change",
-    [
-        *(b"", b"\xff", b"[]", b"{}", b"null", b"[" * 10**5),
-        *({"seat": 2}, {"seat": -1}, {"seat": "0"}, {"seat": []}, {"state": None}),
-        *({"scores": [1]}, {"scores": [1, 2.5]}, {"names": 7}, {"names": "ab"}),
-        *({"size": "7"}, {"winners": [2]}, {"people": [True]}, {"levels": [1]}, {"outline": []}),
-    ],
-    ids=lambda change: str(change)[:20],
-)
-def test_a_spoilt_summary_is_no_summary(change):
-    path = Path(RecordStore("one").save(SUMMARY, ITEMS))
-    data = change if isinstance(change, bytes) else json.dumps(asdict(SUMMARY) | change).encode()
-    path.with_suffix(".json").write_bytes(data)
-    assert read_summary(path) is None
+def test_a_game_that_is_taken_up_again_becomes_the_latest():
+    first, second = (Path(RecordStore(owner).save(SUMMARY, ITEMS)) for owner in ("one", "two"))
+    assert known_facts(first).order < known_facts(second).order
+    RecordStore("one").save(SUMMARY, ITEMS)
+    assert known_facts(first).order > known_facts(second).order
+
+
+def test_a_game_keeps_the_preset_that_it_began_with():
+    RecordStore("one", preset=lambda: "finnish").save(SUMMARY, ITEMS)
+    path = Path(RecordStore("one", preset=lambda: "spade").save(SUMMARY, ITEMS * 2))
+    assert known_facts(path).preset == "finnish"
 
 
 def test_a_record_is_never_replaced_by_a_shorter_one():
@@ -66,17 +63,18 @@ def test_a_copy_that_cannot_be_written_is_an_error_after_the_record_is_safe(casi
     assert len(list(casino_home.glob("games/*.casino"))) == 1
 
 
-@pytest.mark.parametrize("state", ["left out", "called off"])
-def test_what_no_record_shows_is_kept_until_the_game_moves(state):
-    RecordStore("one").save(replace(SUMMARY, state=state), ITEMS)
-    assert read_summary(Path(RecordStore("one").save(SUMMARY, ITEMS))).state == state
-    assert read_summary(Path(RecordStore("one").save(SUMMARY, ITEMS * 2))).state == "unfinished"
+@pytest.mark.parametrize("fate", ["left out", "called off"])
+def test_what_no_record_shows_is_kept_until_the_game_moves(fate):
+    RecordStore("one").save(made_up(SUMMARY.game, fate=fate), ITEMS)
+    assert known_facts(Path(RecordStore("one").save(SUMMARY, ITEMS))).fate == fate
+    assert known_facts(Path(RecordStore("one").save(SUMMARY, ITEMS * 2))).fate is None
 
 
-def test_carrying_on_alone_does_not_hide_that_we_were_left_out():
-    RecordStore("one").save(replace(SUMMARY, state="left out"), ITEMS)
-    path = Path(RecordStore("one").save(replace(SUMMARY, state="carried on"), ITEMS))
-    assert read_summary(path).state == "left out"
+def test_a_copy_of_a_record_is_not_recalled_or_moved():
+    path = Path(RecordStore("one").save(SUMMARY, ITEMS))
+    (attributes := path.with_name(f"._{path.name}")).write_bytes(b"\0\5\26\7")
+    assert len(list(RecordStore("one").recall())) == 1
+    assert attributes.exists()
 
 
 def test_an_unchanged_record_is_not_written_again_unless_it_is_damaged():
@@ -89,13 +87,16 @@ def test_an_unchanged_record_is_not_written_again_unless_it_is_damaged():
     assert path.read_bytes() == whole
 
 
-def test_a_summary_that_cannot_be_written_stops_nothing():
-    store = RecordStore("one")
-    path = Path(store.save(SUMMARY, ITEMS))
-    path.with_suffix(".json").unlink()
-    path.with_suffix(".json").mkdir()
-    store.save(replace(SUMMARY, state="finished"), ITEMS * 2)
-    assert store.summaries[path].state == "finished"
+def test_a_cache_that_cannot_be_written_stops_nothing(casino_home):
+    casino_home.mkdir()
+    (casino_home / "cache").touch()
+    assert Path(RecordStore("one").save(SUMMARY, ITEMS)).exists()
+
+
+def test_local_facts_that_cannot_be_written_are_an_error(casino_home):
+    (casino_home / "games" / f"{'ab' * 8}-one.facts").mkdir(parents=True)
+    with pytest.raises(StoreError, match=r"Cannot write .*\.facts"):
+        RecordStore("one").save(FINISHED, ITEMS)
 
 
 def test_a_record_that_is_held_open_stops_only_the_end_of_a_game(monkeypatch):
@@ -107,4 +108,4 @@ def test_a_record_that_is_held_open_stops_only_the_end_of_a_game(monkeypatch):
     monkeypatch.setattr(os, "replace", held)
     assert RecordStore("one").save(SUMMARY, ITEMS * 2) == path
     with pytest.raises(StoreError, match="Access is denied"):
-        RecordStore("one").save(replace(SUMMARY, state="finished"), ITEMS * 2)
+        RecordStore("one").save(FINISHED, ITEMS * 2)

@@ -53,16 +53,15 @@ def label(text: str) -> Text:
 
 
 def rules_lines(
-    page: Page, current: Callable[[], Rules], change: Callable[[Rules], object]
+    page: Page, current: Callable[[], Rules], change: Callable[[Rules], object], chosen: str = ""
 ) -> list[Line]:
-    rules = current()
-    presets = choices("rules", list(PRESETS), preset_of(rules), lambda name: change(PRESETS[name]))
+    preset, changes = current().nearest(chosen)
+    presets = choices("rules", list(PRESETS), preset, lambda name: change(PRESETS[name]))
     house = Button("House rules", _Options(page, current, change).open)
-    changed = ", ".join(rules.nearest()[1])
     return [
         [label("Rules"), *presets],
-        [label(""), Text(TABLE[preset_of(rules)].about, "quiet")],
-        [label(""), house, " ", changed],
+        [label(""), Text(TABLE[preset].about, "quiet")],
+        [label(""), house, " ", ", ".join(changes)],
     ]
 
 

@@ -3,11 +3,10 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from casino_p2p.history.saved import SavedGame
+from casino_p2p.history.saved import SavedGame, problems
 from casino_p2p.history.standings import Standings, by_ruleset, saved_results
-from casino_p2p.text import printable
 from casino_p2p.ui import choices as offered
-from casino_p2p.ui.wording.standings import report
+from casino_p2p.ui.wording.standings import report, warnings
 
 from .page import Dialog, Page
 from .text import Button, Line, Text, spaced
@@ -93,8 +92,7 @@ class SavedMenus(Page):
         for name, command in reviews:
             key = "" if reviews[1:] else "V"
             buttons.append(Button(f"Review for {name}", partial(self.run, *command), key))
-        rules = printable(game.summary.rules) if game.summary else ""
-        return [[offered.about(game)], [Text(f"Rules: {rules}", "quiet")], [], spaced(buttons)]
+        return [[offered.about(game)], [Text(f"Rules: {game.rules}", "quiet")], [], spaced(buttons)]
 
     def open_standings(self, by_rules: bool = False) -> None:
         """In a dialog, which scrolls."""
@@ -104,6 +102,7 @@ class SavedMenus(Page):
             [Text(line, "" if line.startswith(" ") else "accent")]
             for line in report(rulesets or {"": Standings(counted)}, spoken=False)
         ]
+        lines += [[Text(warning, "quiet")] for warning in warnings(problems(self.saved))]
         other = Button(
             "All games" if by_rules else "By rules", partial(self.open_standings, not by_rules), "B"
         )

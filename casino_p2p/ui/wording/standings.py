@@ -4,23 +4,30 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from casino_p2p.history.standings import Standing, Standings
 from casino_p2p.text import printable
+from casino_p2p.ui.wording import counted
 
 NAMES_PROVE_NOTHING = "Names prove nothing: anyone can take one."
+_MOST_PROBLEMS = 3
 
 
 def report(rulesets: Mapping[str, Standings], spoken: bool) -> Iterator[str]:
     """`rulesets` has the standings under each ruleset's name, or all of them under ""."""
     for rules, standings in rulesets.items():
-        games = "1 game" if standings.games == 1 else f"{standings.games} games"
-        if not standings.games:
-            yield f"No game{f' of {rules}' * bool(rules)} has a result yet."
+        yield _heading(standings.games, printable(rules))
+        if not (players := standings.players()):
             return
-        yield f"Standings after {games}{f' of {printable(rules)}' * bool(rules)}"
-        yield from (_sentences if spoken else _columns)(standings.players())
+        yield from (_sentences if spoken else _columns)(players)
         yield from _section("Head to head", _meetings(standings))
         yield from _section("Against the bots on this computer", _bots(standings))
         yield ""
     yield NAMES_PROVE_NOTHING
+
+
+def _heading(games: int, rules: str) -> str:
+    of_rules = f" of {rules}" if rules else ""
+    if games == 0:
+        return f"No game{of_rules} has a result yet."
+    return f"Standings after {counted(games, 'game')}{of_rules}"
 
 
 def _section(title: str, lines: Sequence[str]) -> list[str]:
@@ -28,33 +35,60 @@ def _section(title: str, lines: Sequence[str]) -> list[str]:
 
 
 def _columns(players: Sequence[Standing]) -> Iterator[str]:
+    columns = {
+        "Games": [each.games for each in players],
+        "  Won": [each.won for each in players],
+        "Walked away": [each.walked_away for each in players],
+    }
+    if any(each.cheated for each in players):
+        columns["Cheated"] = [each.cheated for each in players]
+    if any(each.unfinished for each in players):
+        columns["Unfinished"] = [each.unfinished for each in players]
+        columns["While behind"] = [each.unfinished_behind for each in players]
     # The name comes last, where its width and direction can move no figure.
-    cheats = any(each.cheated for each in players)
-    yield f"  Games    Won  Walked away{'  Cheated' * cheats}  Name"
-    for each in players:
-        cheated = f"{each.cheated:>9}" * cheats
-        yield f"{each.games:>7}{each.won:>7}{each.walked_away:>13}{cheated}  {each.name}"
+    yield "  ".join(["", *columns, "Name"])
+    for row, each in enumerate(players):
+        figures = (f"{column[row]:>{len(title)}}" for title, column in columns.items())
+        yield "  ".join(["", *figures, each.name])
 
 
 def _sentences(players: Sequence[Standing]) -> Iterator[str]:
     for each in players:
-        walked = f", walked away from {each.walked_away}" * bool(each.walked_away)
-        cheated = f", cheated in {each.cheated}" * bool(each.cheated)
-        yield f"  {each.name}: played {each.games}, won {each.won}{walked}{cheated}."
+        clauses = [f"played {each.games}", f"won {each.won}"]
+        if each.walked_away:
+            clauses.append(f"walked away from {each.walked_away}")
+        if each.cheated:
+            clauses.append(f"cheated in {each.cheated}")
+        if each.unfinished:
+            clauses.append(f"has {each.unfinished} unfinished")
+        if each.unfinished_behind:
+            clauses.append(f"was behind in {each.unfinished_behind} of those")
+        yield f"  {each.name}: {', '.join(clauses)}."
 
 
 def _meetings(standings: Standings) -> list[str]:
-    return [
-        f"{pair.names[0]} against {pair.names[1]}: won {pair.won[0]}, lost {pair.won[1]}"
-        + f", and somebody else won {pair.games - sum(pair.won)}" * (pair.games > sum(pair.won))
-        for pair in standings.head_to_head()
-        if any(pair.won)
-    ]
+    lines = []
+    for pair in (pair for pair in standings.head_to_head() if any(pair.won)):
+        line = f"{pair.names[0]} against {pair.names[1]}: won {pair.won[0]}, lost {pair.won[1]}"
+        if others := pair.games - sum(pair.won):
+            line += f", and somebody else won {others}"
+        lines.append(line)
+    return lines
 
 
 def _bots(standings: Standings) -> list[str]:
-    return [
-        f"{row.name}{', played by a bot,' * row.auto} against {row.level}"
-        f"{'s' * (row.level == 'program')}: won {row.won} of {row.games}"
-        for row in standings.against_bots()
-    ]
+    lines = []
+    for row in standings.against_bots():
+        player = f"{row.name}, played by a bot," if row.auto else row.name
+        level = "programs" if row.level == "program" else row.level
+        lines.append(f"{player} against {level}: won {row.won} of {row.games}")
+    return lines
+
+
+def warnings(problems: Sequence[str]) -> list[str]:
+    """The first few problems with saved files, and how many more there are."""
+    if len(problems) <= _MOST_PROBLEMS + 1:
+        return list(problems)
+    more = len(problems) - _MOST_PROBLEMS
+    rest = f"{more} more games have such problems. `casino games --json` lists them all."
+    return [*problems[:_MOST_PROBLEMS], rest]

@@ -1,0 +1,111 @@
+"""A saved game as far as it got. After a crash, its last moves are in its journal alone."""
+
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from casino_p2p.events import Event
+from casino_p2p.history.audit import Verdict, audit
+from casino_p2p.history.saved import SavedGame, audit_path, my_copies, opened, resumable_games
+from casino_p2p.record.entry import Entry
+from casino_p2p.record.setup import Setup
+from casino_p2p.referee.keyholder import Keyholder
+from casino_p2p.store import record_file
+from casino_p2p.store.facts import LocalFacts, Person, write_facts
+from casino_p2p.store.file_names import owner_of, record_path
+from casino_p2p.store.folders import StoreError, record_folder
+from casino_p2p.store.journal import read_journal
+from casino_p2p.store.journal_games import pooled_record
+from casino_p2p.store.journal_state import JournalState
+from casino_p2p.store.record_file import Corrupt, Item, RecordFile
+from casino_p2p.store.records import set_aside
+from casino_p2p.store.summary import Summary
+
+
+class Checked(NamedTuple):
+    """A game that the referee has been through."""
+
+    verdict: Verdict
+    events: list[Event]
+    #: The seats of the people who played it at this computer.
+    people: tuple[int, ...]
+
+
+class _Pooled(NamedTuple):
+    items: list[Item]
+    verdict: Verdict
+    events: list[Event]
+    summary: Summary
+
+
+def check_game(game: SavedGame) -> Checked:
+    """This writes nothing, so the game may be open in another terminal. Raises StoreError."""
+    if pooled := _pooled(game):
+        return Checked(pooled.verdict, pooled.events, pooled.summary.people)
+    if game.record is None:
+        raise StoreError(f"Game {game.id} has no record, and none can be made from its journal.")
+    events: list[Event] = []
+    return Checked(audit_path(game.record, events.append), events, tuple(game.people))
+
+
+def check_file(path: Path) -> Checked:
+    """A record that the user named: one of their saved games, or any other. Raises StoreError."""
+    if path.resolve().parent == record_folder().resolve():
+        for game in resumable_games():
+            if game.record and game.record.name == path.name:
+                return check_game(game)
+    events: list[Event] = []
+    verdict = audit_path(path, events.append)
+    copies = my_copies(verdict.game) if verdict.game else []
+    # Several terminals may have saved this game, and then this very file tells which is meant.
+    copies.sort(key=lambda copy: copy.record is None or copy.record.name != path.name)
+    return Checked(verdict, events, tuple(copies[0].people) if copies else ())
+
+
+def complete_record(game: SavedGame) -> None:
+    """Save what only the journal holds. The caller has locked the journal. Raises StoreError."""
+    if game.journal is None or (pooled := _pooled(game)) is None:
+        return
+    record = record_path(pooled.summary.game, owner_of(game.journal))
+    if game.record and not game.verified:
+        set_aside(game.record)
+    write_facts(record, replace(pooled.summary.facts, order=game.order, saved=game.saved_at))
+    record_file.write(record, map(list, pooled.items))
+
+
+def _pooled(game: SavedGame) -> _Pooled | None:
+    """None unless the journal and the record together make a sound record that holds more."""
+    if game.journal is None or game.summary is None:
+        return None
+    recorded = _items(game.record) if game.record else []
+    items = pooled_record(game.summary.game, recorded, game.journal)
+    if len(items) <= len(recorded):
+        return None
+    events: list[Event] = []
+    verdict = audit(items, events.append)
+    if verdict.game != game.summary.game:
+        return None
+    facts = game.summary.facts
+    if not facts.people:
+        facts = _facts_in_journal(game.journal, items)
+    return _Pooled(items, verdict, events, Summary(verdict.outcome(items), facts))
+
+
+def _items(record: Path) -> list[Item]:
+    with suppress(Corrupt), opened(record) as file:
+        return list(RecordFile(file))
+    return []
+
+
+def _facts_in_journal(journal: Path, items: list[Item]) -> LocalFacts:
+    """Our people are the seats whose secrets it holds."""
+    entries = (Entry.read(body, signature) for kind, body, signature in items if kind == "entry")
+    setups = [entry for entry in entries if entry.opens_a_game]
+    setup, people = Setup.read(setups[-1].payload()), []
+    with suppress(StoreError):  # Its keys may be lost.
+        for seed in JournalState.parse(read_journal(journal)).seeds:
+            seat = Keyholder(seed.secret).seat_in(setup)
+            if seat is not None and not seed.bot:
+                people.append(Person(seat, seed.name))
+    return LocalFacts(people=tuple(sorted(people)))

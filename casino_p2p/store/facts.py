@@ -1,0 +1,97 @@
+"""Local facts: what only this computer knows of a game, in a file beside its record.
+
+Nothing else can restore them, so the file holds them twice, each time with a checksum.
+"""
+
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from casino_p2p.store.folders import StoreError, reading, replace_file
+from casino_p2p.store.sealed import MAX_FILE, seal, unseal
+
+FORMAT = 1
+
+
+class Person(NamedTuple):
+    """Somebody who played at this computer."""
+
+    seat: int
+    #: The name that they asked for. The table gives them another if it is taken.
+    name: str
+
+
+@dataclass(frozen=True)
+class LocalFacts:
+    """None of these decides who won a game. The defaults are for a game of which none is known."""
+
+    watched: bool = False
+    people: tuple[Person, ...] = ()
+    #: By seat, the level of the bot that played it here, or "program"; "" for any other seat.
+    levels: tuple[str, ...] = ()
+    #: "carried on", "left out" or "called off", if one of them happened.
+    fate: str | None = None
+    #: The preset that the user chose, or "". A record has only the options.
+    preset: str = ""
+    #: A game that was played later has a higher number.
+    order: int = 0
+    #: The time of the last save, in seconds since 1970.
+    saved: float = 0
+
+
+class StoredFacts(NamedTuple):
+    """What a file of local facts was found to hold."""
+
+    #: None if both copies are damaged.
+    facts: LocalFacts | None
+    damaged: bool
+
+
+def facts_path(record: Path) -> Path:
+    """The file that has the local facts of this record."""
+    return record.with_suffix(".facts")
+
+
+def write_facts(record: Path, facts: LocalFacts) -> None:
+    """Synced, and all or nothing. Raises StoreError."""
+    line = seal({"format": FORMAT, **asdict(facts)})
+    # With the empty line, no one damaged byte can join the two copies.
+    replace_file(facts_path(record), [line, b"\n\n", line, b"\n"])
+
+
+def read_facts(record: Path) -> StoredFacts | None:
+    """None if there is no such file. Raises StoreError."""
+    path = facts_path(record)
+    with reading(path):
+        try:
+            with path.open("rb") as file:
+                lines = file.read(MAX_FILE).splitlines()
+        except FileNotFoundError:
+            return None
+    copies = [fields for line in lines if (fields := unseal(line))]
+    if not copies:
+        return StoredFacts(None, damaged=True)
+    if copies[0]["format"] != FORMAT:
+        raise StoreError(f"{path} has a later format. Upgrade casino to read it.")
+    return StoredFacts(_parse(copies[0]), damaged=len(copies) < 2)
+
+
+def known_facts(record: Path) -> LocalFacts | None:
+    """None if they cannot be read, for whatever reason."""
+    with suppress(StoreError):
+        if stored := read_facts(record):
+            return stored.facts
+    return None
+
+
+def _parse(fields: dict[str, Any]) -> LocalFacts:
+    return LocalFacts(
+        watched=fields["watched"],
+        people=tuple(Person(seat, name) for seat, name in fields["people"]),
+        levels=tuple(fields["levels"]),
+        fate=fields["fate"],
+        preset=fields["preset"],
+        order=fields["order"],
+        saved=fields["saved"],
+    )

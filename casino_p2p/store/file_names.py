@@ -1,0 +1,58 @@
+"""How records and journals are named, and which files in their folders are neither.
+
+A journal is `OWNER.journal` and a record is `GAME-OWNER.casino`. The owner is an id that one
+process draws, and keeps through resumes.
+"""
+
+import os
+import re
+import secrets
+from contextlib import suppress
+from pathlib import Path
+
+from casino_p2p.store.folders import journal_folder, reading, record_folder
+
+GAME_DIGITS = 16
+_WATCHER = "watcher"
+#: This leaves out macOS's `._NAME`, and a sync program's `NAME (conflicted copy)` or `NAME-LAPTOP`.
+_OUR_STEM = re.compile(
+    rf"(?:[0-9a-f]{{{GAME_DIGITS}}}-)?(?P<owner>[0-9a-z]+)(?:[-.][0-9a-f]{{8,}})?"
+)
+
+
+def new_watcher_id() -> str:
+    """An owner whose records are known as watched even if their local facts are lost."""
+    return _WATCHER + secrets.token_hex(4)
+
+
+def record_path(game: str, owner: str) -> Path:
+    """Where this owner keeps the record of the game with this id."""
+    return record_folder() / f"{game[:GAME_DIGITS]}-{owner}.casino"
+
+
+def owner_of(path: Path) -> str:
+    """The owner of a record or a journal, or "" if no process would name a file so."""
+    found = _OUR_STEM.fullmatch(path.stem)
+    return found["owner"] if found else ""
+
+
+def is_watchers(record: Path) -> bool:
+    """Whether its name says that a watcher saved it."""
+    return owner_of(record).startswith(_WATCHER)
+
+
+def record_paths() -> list[Path]:
+    """Every record in the data folder, by name. Raises StoreError."""
+    return _paths(record_folder(), ".casino")
+
+
+def journal_paths() -> list[Path]:
+    """Every journal in the data folder, by name. Raises StoreError."""
+    return _paths(journal_folder(), ".journal")
+
+
+def _paths(folder: Path, suffix: str) -> list[Path]:
+    with reading(folder), suppress(FileNotFoundError, NotADirectoryError):
+        paths = (folder / name for name in sorted(os.listdir(folder)) if name.endswith(suffix))
+        return [path for path in paths if owner_of(path)]
+    return []

@@ -1,0 +1,108 @@
+"""What a verified record shows of its last game. It depends on the record's bytes alone."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from casino_p2p.record.encoding import Value, array, blob
+from casino_p2p.record.entry import Entry
+from casino_p2p.record.note import Note
+from casino_p2p.record.setup import Options, Setup
+
+
+class Predecessor(NamedTuple):
+    """The game that a following game carries on."""
+
+    game: str
+    #: The deal that was open in it, and is void.
+    void_deal: int
+    #: By seat of the following game, the seat that it had there.
+    seats: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """How the game stands, whether or not it has ended."""
+
+    game: str
+    names: tuple[str, ...]
+    options: Options
+    #: After the last completed deal.
+    scores: tuple[int, ...]
+    #: None once the game has been played to its end.
+    open_deal: int | None = 1
+    #: By play or by resignation. Nobody, if one of them was caught cheating.
+    winners: tuple[int, ...] = ()
+    resigned: tuple[int, ...] = ()
+    cheater: int | None = None
+    entries: int = 1
+    #: The seats that declared themselves bots.
+    bots: tuple[int, ...] = ()
+    follows: Predecessor | None = None
+    #: Whether a bot took over somebody's points, in this game or in one that it carries on.
+    has_stand_in: bool = False
+    #: Whether the opening scores come from a game that is not in the record.
+    opening_unchecked: bool = False
+
+    @classmethod
+    def of(
+        cls,
+        items: Iterable[Value],
+        *,
+        scores: Sequence[int],
+        open_deal: int | None,
+        winners: Sequence[int],
+        cheater: int | None,
+    ) -> "Outcome":
+        """From a record's items and what the referee made of them. Raises Malformed."""
+        setups: list[Setup] = []
+        game, entries, resigned = "", 0, set[int]()
+        for kind, body, signature in (array(item, 3) for item in items):
+            if kind == "note":
+                resigned.add(Note.read(blob(body), blob(signature)).seat)
+            elif (entry := Entry.read(blob(body), blob(signature))).opens_a_game:
+                setups.append(Setup.read(entry.payload()))
+                game, entries, resigned = entry.hash.hex(), 1, set()
+            else:
+                entries += 1
+        last = setups[-1]
+        return cls(
+            game=game,
+            names=tuple(seat.name for seat in last.seats),
+            options=last.options,
+            scores=tuple(scores),
+            open_deal=open_deal,
+            winners=() if cheater in winners else tuple(winners),
+            resigned=tuple(sorted(resigned)),
+            cheater=cheater,
+            entries=entries,
+            bots=tuple(number for number, seat in enumerate(last.seats) if seat.bot),
+            follows=_predecessor(last),
+            has_stand_in=any(setup.follows.plan.bots for setup in setups if setup.follows),
+            opening_unchecked=setups[0].follows is not None,
+        )
+
+    @property
+    def played_out(self) -> bool:
+        """Whether its last move has been made."""
+        return self.open_deal is None
+
+    @property
+    def ending(self) -> str | None:
+        """What stopped the game: "cheat", "finished" or "resigned"."""
+        if self.cheater is not None:
+            return "cheat"
+        if self.played_out:
+            return "finished"
+        return "resigned" if self.resigned else None
+
+    def side(self, seat: int) -> int:
+        """Partners share a side."""
+        return seat % 2 if ("teams", "on") in self.options else seat
+
+
+def _predecessor(setup: Setup) -> Predecessor | None:
+    if (follows := setup.follows) is None:
+        return None
+    seats = tuple(heir.seat for heir in follows.heirs)
+    return Predecessor(follows.plan.game.hex(), follows.void_deal, seats)
