@@ -97,7 +97,7 @@ def _describe(event: events.Event) -> tuple[str, Json]:
         case events.Left():
             return "left", _copy(event, "seat", "resigned")
         case events.Offered():
-            return "offered", _copy(event, "seat", "without", "bots")
+            return "offered", _offer(event)
         case events.CallingOff():
             return "calling_off", _copy(event, "seat", "without")
         case events.Nudged():
@@ -112,13 +112,22 @@ def _describe(event: events.Event) -> tuple[str, Json]:
                 "warnings": [_copy(each, "by", "without", "seconds") for each in event.warnings],
                 "calling_off": [_copy(wish, "seat", "without") for wish in event.calling_off],
                 "absent": [_copy(absent, "seat", "why", "through") for absent in event.absent],
-                "offers": [_copy(offer, "seat", "without", "bots") for offer in event.offers],
+                "offers": [_offer(offer) for offer in event.offers],
+                **_stand_in(event.without, "carry on with bots" in event.allowed),
             }
         case events.Warned():
             return "warning", _copy(event, "by", "without", "seconds")
         case events.Notice():
             return "notice", {"text": event.text}
     raise TypeError(f"{type(event).__name__} has no JSON form.")
+
+
+def _offer(offer: events.Offered) -> Json:
+    return {**_copy(offer, "seat", "without", "bots"), **_stand_in(offer.without, offer.bots)}
+
+
+def _stand_in(without: tuple[int, ...], bots: bool) -> Json:
+    return {"stand_in_host": events.stand_in_host(without) if bots and without else None}
 
 
 def _turn(view: View) -> Json:

@@ -150,6 +150,11 @@ class TableState:
         return []
 
     @property
+    def may_carry_on(self) -> bool:
+        """With bots or without."""
+        return any(word.startswith("carry on") for word in self.status.allowed)
+
+    @property
     def unanswered(self) -> events.CallingOff | None:
         """Another machine's wish to call the game off, which needs our consent."""
         wishes = self.status.calling_off
@@ -163,9 +168,33 @@ class TableState:
         return list(last.values())[::-1]
 
     def offers(self, status: events.Status) -> list[events.Offered]:
-        """Those worth a mention: my bots want whatever I want."""
-        mine = self.shares_my_machine
-        return [each for each in status.offers if each.seat == self.seat or not mine(each.seat)]
+        """Those worth a mention: the first person here who would stay speaks for this computer."""
+
+        def speaks(offer: events.Offered) -> bool:
+            staying = [seat for seat in self.people if seat not in offer.without]
+            return offer.seat in staying[:1] or not self.shares_my_machine(offer.seat)
+
+        return list(filter(speaks, status.offers))
+
+    def our_offer(self, status: events.Status) -> events.Offered | None:
+        """The one that this computer has made, if it stands."""
+        return next((each for each in status.offers if self.shares_my_machine(each.seat)), None)
+
+    def counting_down(self, status: events.Status) -> bool:
+        """Whether this computer has warned somebody, and has yet to make its offer."""
+        return any(self.shares_my_machine(warning.by) for warning in status.warnings)
+
+    def warns_us(self, warning: events.Warned) -> bool:
+        """Whether another computer means to leave out somebody at this one."""
+        named = any(seat in warning.without for seat in self.people)
+        return named and not self.shares_my_machine(warning.by)
+
+    def calls_for_us(self, event: events.Event) -> bool:
+        """Whether the event just learnt nudges somebody here, or starts a countdown on them."""
+        if isinstance(event, events.Status):
+            warned_before = any(map(self.warns_us, self.status_before.warnings))
+            return any(map(self.warns_us, event.warnings)) and not warned_before
+        return isinstance(event, events.Nudged) and event.seat in self.people
 
     def shares_my_machine(self, seat: int) -> bool:
         mine = self.seat

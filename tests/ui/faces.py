@@ -63,7 +63,7 @@ def piped(face, table, lines, look=LETTERS, encoding="utf-8"):
 
 def sit(script, typed=(), *, as_json=False, terminal=True, bell=False, look=LETTERS):
     """The commands asked and the output. `typed` holds lines, pauses, and None for the end."""
-    table, state = FakeTable(script, stays=True), TableState()
+    table, state = FakeTable(script, stays=True, outlasts_resigning=look.stays), TableState()
     with Streams() as streams:
         output = Output()
     output.terminal = bell

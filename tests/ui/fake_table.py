@@ -90,9 +90,10 @@ def my_moves(**options):
 class FakeTable:
     """Tells `script`, waiting for a Play after each MyTurn, and pausing at each number."""
 
-    def __init__(self, script, stays=False):
+    def __init__(self, script, stays=False, outlasts_resigning=False):
         self.script = script
         self.stays = stays
+        self.outlasts_resigning = outlasts_resigning
         self.asked = []
         self._plays, self._played = trio.open_memory_channel(math.inf)
         self._leaving = trio.CancelScope()
@@ -100,7 +101,8 @@ class FakeTable:
     def ask(self, command):
         self.asked.append(command)
         if isinstance(command, events.Leave):
-            self._leaving.cancel()
+            if command.seat is None or not self.outlasts_resigning:
+                self._leaving.cancel()
         elif isinstance(command, events.Play):
             self._plays.send_nowait(command.move)
 

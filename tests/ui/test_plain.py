@@ -164,7 +164,8 @@ def test_who_left_and_which_deal_was_void():
     script = [started(PLAYERS), ROUND, events.Left(2, resigned=True), gone, offered, following]
     _, text = sit(script, look=STAYS)
     assert "Cat resigns. Deal 1 is void.\nCarrying on leaves out Cat." in text
-    assert "Bob wants to carry on without Cat.\nTo agree, type carry on.\n" in text
+    assert "Bob wants to carry on without Cat.\nCarrying on leaves out Cat." in text
+    assert "standings.\nTo agree, type carry on.\n" in text
     assert "without Cat. Deal 1 of that game is void." in text
     assert "lapsed" not in text and "wins the game" not in text
 
@@ -182,12 +183,17 @@ def test_only_what_is_allowed_is_suggested_and_an_offer_is_seen_to_lapse():
     cut = events.Status("playing", (events.Absent(2, "unreachable", 1),), (), WAYS[1:], (2,))
     script = [cut, offer, replace(cut, offers=(offer,)), events.Status("playing"), offer]
     _, text = sit([started(PLAYERS), ROUND, *script])
-    assert text.splitlines()[-8:] == [
+    plan = [
         "Cat cannot be reached. The link ran through Bob's machine, which could be why.",
         "Carrying on leaves out Cat and voids deal 1. The scores of completed deals stand.",
+        "If bots stand in, this machine holds their cards, "
+        "and the game does not count in the standings.",
+    ]
+    assert text.splitlines()[-11:] == [
+        *plan,
         "To do that, type carry on with bots. Or wait, or quit and resume later.",
         "Bob wants to carry on with a bot in place of Cat.",
-        "Cat cannot be reached. The link ran through Bob's machine, which could be why.",
+        *plan,
         "To agree, type carry on with bots.",
         "Cat is back.",
         "Bob's offer to carry on with a bot in place of Cat has lapsed.",

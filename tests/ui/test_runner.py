@@ -158,5 +158,5 @@ def test_bad_lobby_lines_ask_nothing(seat, line, answer):
 
 def test_carrying_on():
     script = [started(PLAYERS), ROUND, events.Left(1, resigned=True)]
-    asked, _ = sit(script, [1, "carry on", "Carry  on with bots"])
+    asked, _ = sit(script, [1, "carry on", "Carry  on with bots"], as_json=True)
     assert asked == [events.CarryOn(False), events.CarryOn(True)]

@@ -16,6 +16,7 @@ from casino_p2p.ui.wording import join_lines
 from . import sheets
 from .board import fairness, progress
 from .canvas import Canvas
+from .countdown import Countdown
 from .interlude import Interlude
 from .leaving import Leaving
 from .lobby import Lobby
@@ -40,6 +41,7 @@ class GamePage(TypedMoves):
         self.pacer = Pacer(self._show, lambda *timing: self.host.later(*timing), pause)
         self.lobby, self.interlude = Lobby(self, ask), Interlude(self, ask, self.pacer)
         self.leaving = Leaving(self, self.interlude)
+        self.countdown = Countdown(self)
         self._active_at = time.monotonic()
         self._chat_timer: Timer | None = None
         self._bot_timer: Timer | None = None
@@ -67,6 +69,12 @@ class GamePage(TypedMoves):
         new_table = new_lobby or isinstance(event, events.Started)
         was_open = scene.view is not None
         scene.learn(event)
+        self.interlude.update()
+        if isinstance(event, events.Status):
+            self.countdown.update()
+        if scene.calls_for_us(event):
+            self.host.recall()  # A replay would hide the reason.
+            self._ring()
         if scene.view is None:
             self.picker = None
             if scene.shared and was_open:
@@ -89,8 +97,6 @@ class GamePage(TypedMoves):
                     self._ring()
             case events.Nudged():
                 self._hear(scene.news)
-                if event.seat in scene.people:
-                    self._ring()
             case events.Refused():
                 self.note = [Text(event.reason, "bad")]
             case events.DealEnded() if not event.past or scene.played_out:
@@ -175,7 +181,10 @@ class GamePage(TypedMoves):
             top = canvas.height - 4
         self.draw_controls(canvas, Region(1, top, width - 2, 3), self._buttons(), self._status())
         last = Region(0, canvas.height - 1, width, 1)
-        canvas.centre(last, last.y, fairness(scene, last.width))
+        if scene.status.warnings:
+            self.countdown.draw(canvas, last)
+        else:
+            canvas.centre(last, last.y, fairness(scene, last.width))
 
     def guidance(self) -> Line:
         line, scene = super().guidance(), self.scene
@@ -282,7 +291,9 @@ class GamePage(TypedMoves):
         except words.BadCommand as error:
             self.note = [Text(str(error), "bad")]
             return True
-        if command:
+        if isinstance(command, events.CarryOn) and self.scene.may_carry_on:
+            self.interlude.offer_to_carry_on()  # Nobody agrees to a plan that they have not seen.
+        elif command:
             self.ask(command)
         return command is not None or super().obey(text)
 

@@ -1,8 +1,10 @@
 """The dialogs that interrupt play: the score sheet, a game's end, calling off, carrying on."""
 
 from functools import partial
+from time import monotonic
 
 from casino_p2p import events
+from casino_p2p.ui.seen_plan import SeenPlan
 from casino_p2p.ui.state import OFFERS
 
 from . import sheets
@@ -23,6 +25,11 @@ class Interlude:
         self.sheet: Dialog | None = None
         #: The table has closed, and the screen only stays up to be read.
         self.closed = False
+        self._seen_plan = SeenPlan()
+
+    def update(self) -> None:
+        """Call it after each event."""
+        self._seen_plan.update(self.scene.status.without, monotonic())
 
     @property
     def over(self) -> bool:
@@ -38,7 +45,9 @@ class Interlude:
         else:
             title = "The game has stopped" if scene.stopped else f"Deal {len(scene.results)}"
         others = [] if scene.stopped else [each for each in page.dialogs if each is not self.sheet]
-        self.sheet = Dialog(title, self._body, self._buttons, escape=self._next_deal)
+        self.sheet = Dialog(
+            title, self._body, self._buttons, escape=self._next_deal, terms=self._sheet_terms
+        )
         page.dialogs, page.note = [self.sheet, *others], ()
         if page.host.palette.look.hands_off:
             page.host.later(self.pacer.pause * _SHEET_PAUSES, partial(self._read, self.sheet))
@@ -63,6 +72,13 @@ class Interlude:
         lines += sheets.account(scene) if scene.cheated else sheets.company(scene)
         sheet = sheets.score_sheet(scene, scene.rules, scene.results[-1], width)
         return [*lines, [], *sheet] if lines else sheet
+
+    def _sheet_terms(self) -> list[Line]:
+        return self._plan() if self.over and self.ways_on() else []
+
+    def _plan(self) -> list[Line]:
+        lines: list[Line] = [[sentence] for sentence in self.scene.words.carrying_on()]
+        return [*lines, []] if lines else []
 
     def _buttons(self) -> list[Button]:
         if not self.over:
@@ -127,19 +143,31 @@ class Interlude:
             self.pacer.release()
 
     def offer_to_carry_on(self) -> None:
+        """Show what carrying on would mean, with a button for each way that is allowed."""
+        scene = self.scene
+
         def buttons() -> list[Button]:
-            return [Button("Keep waiting", self.page.dismiss, "Esc"), *self.ways_on()]
+            # Closing the dialog takes nothing back.
+            proposed = scene.counting_down(scene.status) or scene.our_offer(scene.status)
+            close = Button("Close" if proposed else "Keep waiting", self.page.dismiss, "Esc")
+            ways = [way for way in OFFERS if way in scene.status.allowed]
+            return [close, *map(self._offer_button, ways)]
 
         def body(_: int) -> list[Line]:
-            if self.ways_on():
-                return sheets.account(self.scene)
-            return sheets.company(self.scene) or [["Everybody is here again."]]
+            if scene.may_carry_on:
+                return sheets.account(scene)
+            return sheets.company(scene) or [["Everybody is here again."]]
 
-        self.page.dialogs.append(Dialog("Carry on without them?", body, buttons))
+        self.page.dialogs.append(Dialog("Carry on without them?", body, buttons, terms=self._plan))
 
     def ways_on(self) -> list[Button]:
         stays = self.page.host.palette.look.stays and not self.closed
-        ways = self.scene.ways_on if stays else []
-        return [
-            Button(way.capitalize(), partial(self.ask, OFFERS[way]), _KEYS[way]) for way in ways
-        ]
+        return [self._offer_button(way) for way in self.scene.ways_on] if stays else []
+
+    def _offer_button(self, way: str) -> Button:
+        return Button(way.capitalize(), partial(self._offer, OFFERS[way]), _KEYS[way])
+
+    def _offer(self, command: events.Command) -> None:
+        if isinstance(command, events.CarryOn):
+            command = events.CarryOn(command.bots, self._seen_plan.seats(monotonic()))
+        self.ask(command)

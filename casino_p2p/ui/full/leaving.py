@@ -46,16 +46,27 @@ class Leaving:
         why = "You lose this game, and it cannot be resumed."
         choices = [Button("Yes, resign", partial(self._resign, None))]
         if scene.shared:
-            why = "Whoever resigns loses this game. Everybody at this computer then leaves it."
+            why = "Whoever resigns loses this game."
+            if self._others_stay:
+                why += " If that does not decide it, the others can carry on."
             choices = [
                 Button(f"{scene.names[seat]} resigns", partial(self._resign, seat))
                 for seat in scene.people
             ]
         self.page.confirm("Resign for good?", [[why]], "Keep playing", *choices)
 
+    @property
+    def _others_stay(self) -> bool:
+        return self.scene.shared and self.page.host.palette.look.stays
+
     def _resign(self, seat: int | None) -> None:
-        self.how = events.Leave(resign=True, seat=seat)
-        self.page.host.close()
+        command = events.Leave(resign=True, seat=seat)
+        if self._others_stay:
+            self.page.dismiss()
+            self.interlude.ask(command)  # The table closes by itself if that decides the game.
+        else:
+            self.how = command
+            self.page.host.close()
 
     def interrupt(self) -> None:
         """Ctrl-C: the second one adjourns."""

@@ -54,6 +54,8 @@ class Dialog:
     at_end: bool = False
     #: No text can answer it, only arrows and the mouse: a letter closes it.
     guarded: bool = False
+    #: What the buttons would agree to. It stays beside them, however the body is scrolled.
+    terms: Callable[[], Sequence[Line]] = tuple
 
 
 @dataclass(eq=False)

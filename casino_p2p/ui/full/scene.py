@@ -15,6 +15,7 @@ _INKS: dict[type[events.Event], str] = {
     **dict.fromkeys((events.Started, events.GameEnded, events.Left, events.Status), "accent"),
     events.Lobby: "accent",
     events.Nudged: "accent",
+    events.Warned: "accent",
     events.Round: "quiet",
     events.DealEnded: "strong",
     events.Cheated: "bad",

@@ -58,6 +58,8 @@ class Plate:
     def _roles(self) -> Line:
         scene, seat = self.scene, self.seat
         roles = [Text(each.why, "bad") for each in scene.status.absent if each.seat == seat]
+        if seat in scene.status.auto:
+            roles.append(Text("bot playing", "chat"))
         if self.position and self.position.dealer == seat:
             roles.append(Text("dealer", "accent"))
         if scene.rules and scene.rules.teams and seat == scene.viewpoint ^ 2:

@@ -188,7 +188,7 @@ def company(scene: Scene) -> list[Line]:
 
 
 def account(scene: Scene) -> list[Line]:
-    """Why play has stopped or stalled, and what carrying on would mean."""
+    """Why play has stopped or stalled."""
     words, lines = scene.words, company(scene)
     if scene.cheated:
         what, *proof = words.cheat(scene.cheated)
@@ -197,4 +197,4 @@ def account(scene: Scene) -> list[Line]:
         lines.insert(0, [words.waiting(scene.waiting)])
     if scene.stopped and not scene.played_out:
         lines += [[], [words.void_deal()]]
-    return [*lines, [words.carrying_on()]] if scene.status.without else lines
+    return lines

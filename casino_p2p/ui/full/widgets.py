@@ -129,7 +129,8 @@ class DialogBox(Vertical):
             return place(self, None)
         width = min(dialog.width, room.width)
         rows = wrap_all(dialog.body(width - 4), width - 4)
-        buttons = wrap(spaced(dialog.buttons(), "  "), width - 4)
+        buttons = wrap_all(dialog.terms(), width - 4)
+        buttons += wrap(spaced(dialog.buttons(), "  "), width - 4)
         height = len(rows) + len(buttons) + 3
         box = Size(width, min(height, room.height))
         self.border_title = clip(dialog.title, width - 6)

@@ -83,7 +83,7 @@ def _help(state: TableState, words: TableWording) -> list[str]:
         lines.append("  rematch, replay, review: after the game, play again or look back at it")
         lines.append("  lobby: after the game, the host goes back to change players or rules")
         lines.append("  lobby, lobby without NAME: before the first move, call the game off")
-        lines.append("  carry on, carry on with bots: go on without someone who has gone")
+        lines.append("  carry on, carry on with bots: go on without someone who is gone or idle")
         lines.append(chat)
     lines.append("  repeat, or r: the last thing said")
     return [*lines, "  rules: how this game is played", "  quit, or q: leave"]

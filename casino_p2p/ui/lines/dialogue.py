@@ -15,6 +15,7 @@ from casino_p2p.ui.lines.looking_back import LookingBack
 from casino_p2p.ui.lines.menu import Menu
 from casino_p2p.ui.lines.timing import QUITS, Timing
 from casino_p2p.ui.look import SLIP_SECONDS, Look
+from casino_p2p.ui.seen_plan import SeenPlan
 from casino_p2p.ui.state import TableState
 from casino_p2p.ui.wording import TableWording, listed
 from casino_p2p.ui.words import BadCommand
@@ -34,6 +35,9 @@ class Face(Protocol):
 
     def conceal(self) -> None:
         """Take away all that has been shown or typed of a hand."""
+
+    def untold_plan(self) -> list[str]:
+        """What carrying on would mean, unless that has been shown. The caller shows it."""
 
     def answer(self, lines: list[str]) -> None: ...
 
@@ -57,6 +61,7 @@ class Dialogue:
         self._timing = Timing(state, look, face.human)
         self._log = Log(state, look.cards)
         self._looking_back = LookingBack(state, look, face.human)
+        self._seen_plan = SeenPlan()
         self._menu: Menu | None = None
         self._asked_rules: Rules | None = None
         self._obeyed_at = -SLIP_SECONDS
@@ -67,6 +72,7 @@ class Dialogue:
         """Keep up with the table."""
         for listener in (self._log, self._timing, self._looking_back):
             listener.hear(event)
+        self._seen_plan.update(self._state.status.without, trio.current_time())
         if isinstance(event, events.Refused | events.Started):
             self._asked_rules = None
         if not self._face.human:
@@ -92,6 +98,10 @@ class Dialogue:
         """A typed line is obeyed at once, and a piped one when its time has come."""
         return self._terminal or self._quitting or self._timing.is_due(line, ahead=ahead)
 
+    def next_deadline(self) -> float:
+        """When a line may become due though no event has come."""
+        return self._timing.next_deadline()
+
     def needs_input(self) -> bool:
         """Whether the end of input is the moment to leave."""
         typing = self._terminal and not self._look.hands_off
@@ -115,8 +125,7 @@ class Dialogue:
         if whole in QUITS and not quitting and self._in_a_game and self._face.human:
             self._offer_to_leave()
         elif word == "resign" and self._in_a_game:
-            seat = words.person(word, rest, state)
-            self.leave(events.Leave(resign=True, seat=seat if state.shared else None))
+            self._resign(words.person(word, rest, state))
         elif whole in (*QUITS, "adjourn", "resign"):
             self.leave()
         elif quitting and whole in ("", "stay", "no"):
@@ -129,7 +138,10 @@ class Dialogue:
         elif whole in ANSWERS:
             self._face.answer(ANSWERS[whole](state, self._words))
         elif command := words.table_command(line, state):
-            self._ask(command)
+            if isinstance(command, events.CarryOn) and self._terminal and self._face.human:
+                self._carry_on(command.bots, whole)
+            else:
+                self._ask(command)
         elif word in words.LOBBY_WORDS:
             self._arrange(word, rest)
         elif whole == "replay":
@@ -146,6 +158,21 @@ class Dialogue:
     @property
     def _in_a_game(self) -> bool:
         return self._state.started and not self._state.stopped and self._state.seat is not None
+
+    def _resign(self, seat: int) -> None:
+        shared = self._state.shared
+        command = events.Leave(resign=True, seat=seat if shared else None)
+        if shared and self._look.stays:
+            self._ask(command)  # The table ends by itself, unless the others here can carry on.
+        else:
+            self.leave(command)
+
+    def _carry_on(self, bots: bool, typed: str) -> None:
+        """A person offers only what they have been shown, and have had time to read."""
+        if plan := self._face.untold_plan():
+            self._face.answer([*plan, f"To go ahead, type {typed} again."])
+        else:
+            self._ask(events.CarryOn(bots, self._seen_plan.seats(trio.current_time())))
 
     def _offer_to_leave(self) -> None:
         self._quitting = True

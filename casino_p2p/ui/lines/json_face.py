@@ -35,6 +35,9 @@ class JsonFace:
     def conceal(self) -> None:
         """A front end clears its own screen."""
 
+    def untold_plan(self) -> list[str]:
+        return []  # Every `status` has it.
+
     def answer(self, lines: list[str]) -> None:
         self._write({"event": "answer", "text": "\n".join(lines)})
 

@@ -25,6 +25,8 @@ class Narrator:
         # The wait that was last mentioned, and what the player was last told could be typed.
         self._wait: events.Waiting | None = None
         self._suggested: list[str] = []
+        #: What the screen says that carrying on would mean.
+        self._plan: list[str] = []
 
     @property
     def _words(self) -> TableWording:
@@ -36,7 +38,18 @@ class Narrator:
             return []
         if self._state.waiting is None:
             self._wait = None
+        if not self._state.status.without:
+            self._plan = []
         return self.sum_up() + self._lines(event, self._words.news(event))
+
+    def untold_plan(self) -> list[str]:
+        """What carrying on would mean, unless the screen says so already."""
+        before, self._plan = self._plan, self._words.carrying_on()
+        return [] if self._plan == before else self._plan
+
+    def screen_cleared(self) -> None:
+        """What was said of carrying on has gone with the rest."""
+        self._plan = []
 
     def sum_up(self) -> list[str]:
         """Where a resumed game stands, once, in place of all that led there."""
@@ -94,6 +107,8 @@ class Narrator:
                 said = f'    {words.does(event.seat, "say")}: "{event.text}"'
                 later = "It will be, if they return while you are here."
                 return [said, f"{words.missed(event)}. {later}"] if event.missed_by else [said]
+            case events.Warned() if self._state.warns_us(event):
+                return ["", *(f"Warning! {line}" for line in news)]
             case events.Waiting():
                 return self._and_what_to_type(news if self._worth_saying(event) else [])
             case events.Status():
@@ -152,11 +167,13 @@ class Narrator:
             return news
         lost = (each for each in self._state.status.absent if each.why == "unreachable")
         unsaid = [line for line in map(self._words.absence, lost) if line not in news]
+        if (plan := self._words.carrying_on()) and plan[0] in self._suggested:
+            self._plan = plan
+            return news + unsaid + self._suggested  # The plan may have scrolled away.
         return news + unsaid + [line for line in self._suggested if line not in before]
 
     def _suggestion(self) -> list[str]:
         state, words, ways = self._state, self._words, self._state.ways_on
-        offers = state.offers(state.status)
         if wish := state.unanswered:
             # A guest's `lobby` takes over the wish, but the host has to name whom it leaves out.
             seats = " ".join(map(str, wish.without)) if state.seat == 0 else ""
@@ -169,19 +186,20 @@ class Narrator:
         afterwards = self._afterwards() if state.stopped else []
         if not ways:
             return afterwards
-        if offers:
-            mine = {(each.without, each.bots) for each in offers if each.seat == state.seat}
-            theirs = (each for each in offers if (each.without, each.bots) not in mine)
-            asked = set(map(_reply, theirs))
-            replies = [word for word in ways if word in asked]
-            return [f"To agree, type {', or '.join(replies)}."] if replies else []
+        ours = state.our_offer(state.status)
+        asked = {_reply(each) for each in state.status.offers if not _alike(each, ours)}
+        if replies := [word for word in ways if word in asked]:
+            return [*words.carrying_on(), f"To agree, type {', or '.join(replies)}."]
+        if state.counting_down(state.status) or (ours and ours.without == state.status.without):
+            return []
         if ways == ["rematch"]:
             return ["Type rematch to play again, or quit.", *afterwards]
-        if not (state.stopped or state.status.absent) and state.waited < _LONG_THOUGHT_SECONDS:
+        only_slow = not (state.stopped or state.status.absent or ours)
+        if only_slow and state.waited < _LONG_THOUGHT_SECONDS:
             return []
         instead = "Or quit." if state.stopped else "Or wait, or quit and resume later."
         how = f"To do that, type {', or '.join(ways)}. {instead}"
-        return [words.carrying_on(), how, *afterwards]
+        return [*words.carrying_on(), how, *afterwards]
 
     def _afterwards(self) -> list[str]:
         """What else there is to do at a table whose game is over."""
@@ -191,6 +209,10 @@ class Narrator:
         if state.people and state.moves_checked and state.status.phase == "stopped":
             lines.append("To look back at this game, type replay or review.")
         return list(filter(None, lines))
+
+
+def _alike(offer: events.Offered, other: events.Offered | None) -> bool:
+    return other is not None and (offer.without, offer.bots) == (other.without, other.bots)
 
 
 def _reply(offer: events.Offered) -> str:

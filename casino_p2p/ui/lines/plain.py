@@ -53,17 +53,21 @@ class PlainFace:
             since, self._idle_since = self._idle_since, None
             if since is not None and trio.current_time() - since >= BELL_AFTER_SECONDS:
                 self._ring()
-        elif isinstance(event, events.Nudged) and event.seat in state.people:
+        elif state.calls_for_us(event):
             self._ring()
         elif self._idle_since is None and not (state.view or state.covered):
             self._idle_since = trio.current_time()
 
     def conceal(self) -> None:
         wipe(self._output)
+        self._narrator.screen_cleared()
         self._said, self._play_was_last, self._hand_shown = [], False, False
 
     def settle(self) -> None:
         self._say(self._narrator.sum_up())
+
+    def untold_plan(self) -> list[str]:
+        return self._narrator.untold_plan()
 
     def answer(self, lines: list[str]) -> None:
         self._say(lines)

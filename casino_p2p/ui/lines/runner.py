@@ -140,6 +140,7 @@ class Runner:
         # Whether the waiting lines were sent before their time, as a script's are.
         ahead = False
         while not dialogue.left:
+            deadline = dialogue.next_deadline()
             if lines and dialogue.is_due(lines[0], ahead=ahead):
                 self._room.release()
                 await dialogue.obey(lines.popleft())
@@ -148,12 +149,13 @@ class Runner:
                 dialogue.leave()
             else:
                 ahead = bool(lines) and (ahead or self._ended or self._state.position is None)
-                await self._next_change()
+                await self._next_change(deadline)
 
-    async def _next_change(self) -> None:
+    async def _next_change(self, deadline: float) -> None:
         self._changed = changed = trio.Event()
         with trio.move_on_after(QUIET_SECONDS):
             await changed.wait()
         if not changed.is_set():
             self._face.settle()
-            await changed.wait()
+            with trio.move_on_at(deadline):
+                await changed.wait()

@@ -1,9 +1,13 @@
 """When a piped line's time has come, and when the end of input means leaving."""
 
+import math
+
+import trio
+
 from casino_p2p import events
 from casino_p2p.ui.lines.answers import ANSWERS
 from casino_p2p.ui.look import Look
-from casino_p2p.ui.state import TableState
+from casino_p2p.ui.state import PATIENCE, TableState, stops_the_game
 from casino_p2p.ui.words import LOBBY_WORDS, OFFER_WORDS, split
 
 QUITS = ("quit", "exit", "q")
@@ -12,6 +16,8 @@ _AT_ANY_TIME = (*ANSWERS, *QUITS, "log", "repeat", "say", "nudge", "adjourn", "r
 _NAMING_SEATS = ("remove", "swap", "hints")
 _MOVING_SEATS = (events.AddBot, events.Remove, events.Swap)
 _OFFERING = (events.Rematch, events.CarryOn, events.Reopen)
+# After a resignation the table takes a few seconds to learn whether the game can be carried on.
+_SETTLING_SECONDS = 5
 
 
 class Timing:
@@ -21,6 +27,7 @@ class Timing:
         self._state, self._look, self._human = state, look, human
         self._pending: set[type[events.Command]] = set()
         self._awaiting_another = False
+        self._settled_at = -math.inf
 
     def asked(self, command: events.Command) -> None:
         """The table has been sent `command`."""
@@ -28,6 +35,9 @@ class Timing:
 
     def hear(self, event: events.Event) -> None:
         """Note what `event` answers."""
+        if stops_the_game(event):
+            self._pending.discard(events.Leave)
+            self._settled_at = trio.current_time() + _SETTLING_SECONDS
         match event:
             case events.Refused():
                 self._pending &= {events.Play}
@@ -41,6 +51,38 @@ class Timing:
                 self._awaiting_another = False
             case events.Left(resigned=False):
                 self._pending -= {events.Rematch, events.CarryOn}
+            case events.Status():
+                self._follow_our_proposal()
+
+    def _follow_our_proposal(self) -> None:
+        """We wait through our countdown and our offer, and no longer once they have lapsed."""
+        state, before = self._state, self._state.status_before
+        had_proposed = state.counting_down(before) or state.our_offer(before)
+        if state.counting_down(state.status):
+            self._pending.add(events.CarryOn)
+        elif had_proposed and not state.our_offer(state.status):
+            self._pending.discard(events.CarryOn)
+
+    def next_deadline(self) -> float:
+        """When a line may become due though no event has come."""
+        return self._settled_at if trio.current_time() < self._settled_at else math.inf
+
+    @property
+    def _offer_to_come(self) -> bool:
+        """We have asked to carry on, and the table has yet to make that offer."""
+        state = self._state
+        asked = self._awaits(events.CarryOn) and not state.our_offer(state.status)
+        return asked or state.counting_down(state.status)
+
+    @property
+    def _may_yet_carry_on(self) -> bool:
+        """Carrying on is not allowed now, but a short wait could change that."""
+        state = self._state
+        if state.may_carry_on or state.ended or self.my_turn:
+            return False
+        if state.stopped:
+            return self._look.stays and trio.current_time() < self._settled_at
+        return state.waited < PATIENCE
 
     def _awaits(self, *kinds: type[events.Command]) -> bool:
         return not self._pending.isdisjoint(kinds)
@@ -53,6 +95,12 @@ class Timing:
     def is_due(self, line: str, *, ahead: bool) -> bool:
         """Whether to obey `line` now. A script's lines, sent `ahead`, go turn by turn."""
         state, word = self._state, split(line)[0]
+        offer = OFFER_WORDS.get(" ".join(line.lower().split()))
+        if self._awaits(events.Leave) or (ahead and self._offer_to_come):
+            return False
+        early = isinstance(offer, events.CarryOn) and self._may_yet_carry_on
+        if early and (ahead or state.stopped):
+            return False
         if word in LOBBY_WORDS and self._awaits(events.Reopen):
             return False
         if word in _NAMING_SEATS and self._awaits(*_MOVING_SEATS):
@@ -72,7 +120,7 @@ class Timing:
             # A script can arrive after its game has started, and a bot's has no move to wait for.
             calls_off = word == "lobby" and state.in_company and not state.moves_checked
             return not ahead and (calls_off or not self._look.hands_off)
-        if " ".join(line.lower().split()) in OFFER_WORDS:
+        if offer:
             return not ahead or self._awaiting_another
         if word in _ABOUT_CARDS and state.position is None:
             return False
@@ -84,6 +132,8 @@ class Timing:
     def needs_input(self) -> bool:
         """Whether nothing more can happen for us without a line."""
         state = self._state
+        if self._awaits(events.Leave) or state.counting_down(state.status):
+            return False
         if state.stopped:
             return self._look.stays and not self._awaits(*_OFFERING)
         if self.my_turn:

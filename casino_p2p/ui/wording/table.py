@@ -29,6 +29,8 @@ class TableWording(Wording):
                 return list(changes(state.lobby_before, event, self))
             case events.Nudged():
                 return [f"{self.does(event.by, 'nudge')} {self.name(event.seat)}."]
+            case events.Warned():
+                return [self.warning(event)]
             case events.Started(follows=follows) if follows:
                 return [self.following(follows), self.score(event.rules, event.scores)]
             case events.Round():
@@ -71,6 +73,11 @@ class TableWording(Wording):
             lines += [self.absence(each) for each in lost if each not in before.absent]
             back = {each.seat for each in before.absent} - {each.seat for each in now.absent}
             lines += [f"{self.names[seat]} is back." for seat in sorted(back)]
+        lines += self._auto_changes(before, now)
+        offered = {(each.seat, each.without) for each in now.offers}
+        kept = any((each.by, each.without) in offered for each in before.warnings)
+        if before.warnings and not now.warnings and not kept:
+            lines.append("The countdown has stopped.")
         offering = {offer.seat for offer in now.offers}
         for offer in self.state.offers(before):
             if offer.seat not in offering:
@@ -81,6 +88,14 @@ class TableWording(Wording):
         lines += [self.calling_off(each) for each in wishes if each not in before.calling_off]
         if before.calling_off and not wishes and not self.state.stopped:
             lines.append("The game is not called off.")
+        return lines
+
+    def _auto_changes(self, before: events.Status, now: events.Status) -> list[str]:
+        lines = []
+        if began := [self.name(seat) for seat in now.auto if seat not in before.auto]:
+            lines.append(f"A bot now plays for {listed(began)}.")
+        if ended := [self.name(seat) for seat in before.auto if seat not in now.auto]:
+            lines.append(f"A bot no longer plays for {listed(ended)}.")
         return lines
 
     def _table_changes(self, before: events.Status, now: events.Status) -> list[str]:
@@ -182,11 +197,42 @@ class TableWording(Wording):
         gone = listed(map(self.name, offer.without))
         return f"to carry on {'with a bot in place of' if offer.bots else 'without'} {gone}"
 
-    def carrying_on(self) -> str:
-        """What it would mean, for whoever is offered it."""
-        gone = listed(map(self.name, self.state.status.without))
+    def warning(self, warning: events.Warned) -> str:
+        """A countdown, and what would stop it."""
+        gone = listed(map(self.name, warning.without))
+        start = f"{self.does(warning.by, 'will', 'will')} offer to carry on without {gone}"
+        start += f" in {counted(warning.seconds, 'second')}"
+        if self.state.stopped:
+            advice = " To stay in, agree to carry on." if self.state.warns_us(warning) else ""
+            return f"{start}.{advice}"
+        if self.me in warning.without:
+            return f"{start}, unless you move."
+        who = gone if len(warning.without) == 1 else "one of them"
+        return f"{start}, unless {who} moves."
+
+    def short_warning(self, warning: events.Warned) -> str:
+        """The same with no names, for a narrow window."""
+        if not self.state.warns_us(warning):
+            return f"An offer to carry on comes in {warning.seconds} s."
+        verb = "Agree" if self.state.stopped else "Move"
+        return f"{verb} within {warning.seconds} s, or you may be left out."
+
+    def carrying_on(self) -> list[str]:
+        """What it would mean, for whoever may offer it or agree to it; else nothing."""
+        status = self.state.status
+        if not status.without:
+            return []
+        gone = listed(map(self.name, status.without))
         voids = "" if self.state.stopped else f" and voids deal {self.state.open_deal}"
-        return f"Carrying on leaves out {gone}{voids}. The scores of completed deals stand."
+        lines = [f"Carrying on leaves out {gone}{voids}. The scores of completed deals stand."]
+        if "carry on with bots" in status.allowed:
+            host = events.stand_in_host(status.without)
+            whose = "this" if self.state.shares_my_machine(host) else self.whose(host)
+            lines.append(
+                f"If bots stand in, {whose} machine holds their cards, "
+                "and the game does not count in the standings."
+            )
+        return lines
 
     def following(self, follows: events.Followed) -> str:
         return (
@@ -231,6 +277,8 @@ class TableWording(Wording):
         rules, lines = self.state.rules, []
         for seat, name in enumerate(self.names):
             notes = ["you" * (seat == self.me), self.machine(seat)]
+            if seat in self.state.status.auto:
+                notes.append("now played by a bot")
             if rules and rules.teams and len(self.names) == 4:
                 notes.append(f"partner of {self.names[seat ^ 2]}")
             notes.append("has hints" * (name in self.state.hinted))

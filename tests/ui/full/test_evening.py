@@ -63,7 +63,7 @@ def test_a_hand_is_shown_from_ready_to_its_move_and_leaves_no_trace(monkeypatch)
         await user.press("escape", "q")
         await user.click("Resign")
         await user.click("Bob resigns")
-        assert user.page.leaving.how == events.Leave(True, 1)
+        assert user.asked[-1] == events.Leave(True, 1) and not user.app._exit
 
     at_table(script, LOOK)
 

@@ -101,7 +101,7 @@ def test_waiting_for_a_seat_and_carrying_on_without_it():
         assert user.sees("leaves out Bob and voids deal 1")
         assert user.sees("The link ran through Cleo's machine")
         await user.press("w", "b")
-        assert user.asked == [events.CarryOn(bots=False), events.CarryOn(bots=True)]
+        assert user.asked == [events.CarryOn(False, (1,)), events.CarryOn(True, (1,))]
         follows = events.Followed("ab", ("Bob",), 1)
         await user.tell(replace(started(Rules(), 2), follows=follows))
         assert user.sees("carries on an earlier one, without Bob.")

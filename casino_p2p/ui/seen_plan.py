@@ -1,0 +1,27 @@
+"""Whom a person means to leave out, when the plan on their screen has only just changed."""
+
+import math
+
+#: Nobody can have read a new plan, and decided on it, sooner than this.
+READING_SECONDS = 3
+
+
+class SeenPlan:
+    """Follows `Status.without`. Times are in seconds, on any one clock."""
+
+    def __init__(self) -> None:
+        self._latest: tuple[int, ...] = ()
+        self._earlier: tuple[int, ...] = ()
+        self._grew_at = -math.inf
+
+    def update(self, without: tuple[int, ...], now: float) -> None:
+        """This plan is on the screen from `now` on."""
+        if not without:
+            self._grew_at = -math.inf
+        elif self._latest and not set(without) <= set(self._latest):
+            self._earlier, self._grew_at = self.seats(now), now
+        self._latest = without
+
+    def seats(self, now: float) -> tuple[int, ...]:
+        """The latest plan that the person has had time to read."""
+        return self._earlier if now < self._grew_at + READING_SECONDS else self._latest
