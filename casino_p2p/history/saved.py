@@ -13,15 +13,16 @@ from typing import TYPE_CHECKING, BinaryIO
 from casino_p2p.events import Emit, name_and_figure, printable
 from casino_p2p.history.summaries import Progress, load_summaries, unplayed_outcome
 from casino_p2p.record.encoding import Malformed
+from casino_p2p.record.entry import Entry
 from casino_p2p.store.facts import LocalFacts, known_facts
 from casino_p2p.store.file_names import (
     GAME_DIGITS,
     journal_paths,
     owner_of,
-    record_path,
+    record_name,
     record_paths,
 )
-from casino_p2p.store.folders import StoreError, reading
+from casino_p2p.store.folders import StoreError, reading, record_folder
 from casino_p2p.store.record_file import MAX_FILE
 from casino_p2p.store.summary import Summary
 
@@ -194,21 +195,30 @@ def _with_journals(recorded: Sequence[SavedGame], journals: Sequence[Path]) -> l
     from casino_p2p.store.journal_games import last_setup
     from casino_p2p.store.order import journal_order
 
-    by_record = {game.record: game for game in recorded}
+    by_name = {game.record.name: game for game in recorded if game.record}
     games = []
     for journal in journals:
         setup = last_setup(journal)
-        record = record_path(setup.hash.hex(), owner_of(journal)) if setup else None
-        game = by_record.pop(record, None) or SavedGame(None, None, _file_time(journal))
-        if setup and record and game.summary is None:
-            with suppress(Malformed):
-                summary = Summary(unplayed_outcome(setup), known_facts(record) or LocalFacts())
-                game = replace(game, summary=summary, verified=False)
-            if game.problem:
-                advice = f"`casino resume {game.id}` makes it anew from the journal."
-                game = replace(game, problem=f"{record} cannot be read. {advice}")
+        name = record_name(setup.hash.hex(), owner_of(journal)) if setup else ""
+        game = by_name.pop(name, None) or SavedGame(None, None, _file_time(journal))
+        if setup and game.summary is None:
+            game = _from_setup(game, setup, record_folder() / name)
         games.append(replace(game, journal=journal, order=game.order or journal_order(journal)))
-    return _latest_first([*games, *by_record.values()])
+    return _latest_first([*games, *by_name.values()])
+
+
+def _from_setup(game: SavedGame, setup: Entry, record: Path) -> SavedGame:
+    """A game whose record is damaged or missing, as far as its journal's setup describes it."""
+    facts = known_facts(record) or LocalFacts()
+    try:
+        summary = Summary(unplayed_outcome(setup), facts)
+    except Malformed:
+        return game
+    game = replace(game, summary=summary, verified=False, order=facts.order)
+    if game.record:
+        advice = f"`casino resume {game.id}` makes it anew from the journal."
+        return replace(game, problem=f"{record} cannot be read. {advice}")
+    return game
 
 
 def problems(games: Iterable[SavedGame]) -> list[str]:

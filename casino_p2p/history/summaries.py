@@ -89,7 +89,7 @@ def _with_facts(record: Path, outcome: Outcome) -> Loaded:
     except StoreError as error:
         facts = LocalFacts(watched=is_watchers(record))
         problem = (
-            f"{error} Without it, nothing says which seat in game {outcome.game[:8]} was yours."
+            f"{error} Who won game {outcome.game[:8]} is still known, but not your seat in it."
         )
     return Loaded(Summary(outcome, facts), True, problem)
 
@@ -100,12 +100,12 @@ def _load_facts(record: Path, outcome: Outcome) -> tuple[LocalFacts, str]:
     if stored is None:
         first = Setup.read(_first_entry(RecordFile(io.BytesIO(_read(record)))).payload())
         if (facts := migrated_facts(record, outcome, first)) is None:
-            raise StoreError(f"{path} is missing.")
+            raise StoreError(f"{path} is missing. Restore it if you have a backup.")
         with suppress(StoreError):  # In a read-only folder, the summary is read again next time.
             write_facts(record, facts)
         return facts, ""
     if stored.facts is None:
-        raise StoreError(f"{path} is damaged.")
+        raise StoreError(f"{path} is damaged. Restore it if you have a backup.")
     if any(person.seat >= len(outcome.names) for person in stored.facts.people):
         raise StoreError(f"{path} belongs to another game.")
     if stored.damaged:

@@ -8,7 +8,6 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from casino_p2p.store.folders import cache_folder
 from casino_p2p.store.outcome import Outcome, Predecessor
 from casino_p2p.store.sealed import MAX_FILE, seal, unseal
 
@@ -17,14 +16,14 @@ FORMAT = 1
 
 
 def _path(record: Path) -> Path:
-    return cache_folder() / f"{record.stem}.outcome"
+    return record.parents[1] / "cache" / f"{record.stem}.outcome"
 
 
 def write_cache(record: Path, digest: bytes, outcome: Outcome) -> None:
     """`digest` is the SHA-256 of the record file. A failed or torn write only costs a check."""
     line = seal({"format": FORMAT, "record": digest.hex(), "outcome": asdict(outcome)})
     with suppress(OSError):
-        cache_folder().mkdir(exist_ok=True)
+        _path(record).parent.mkdir(exist_ok=True)
         _path(record).write_bytes(line)
 
 

@@ -25,9 +25,14 @@ def new_watcher_id() -> str:
     return _WATCHER + secrets.token_hex(4)
 
 
+def record_name(game: str, owner: str) -> str:
+    """The name of this owner's record of the game with this id."""
+    return f"{game[:GAME_DIGITS]}-{owner}.casino"
+
+
 def record_path(game: str, owner: str) -> Path:
-    """Where this owner keeps the record of the game with this id."""
-    return record_folder() / f"{game[:GAME_DIGITS]}-{owner}.casino"
+    """Where that record is kept."""
+    return record_folder() / record_name(game, owner)
 
 
 def owner_of(path: Path) -> str:

@@ -48,10 +48,6 @@ def record_folder() -> Path:
     return data_folder() / "games"
 
 
-def cache_folder() -> Path:
-    return data_folder() / "cache"
-
-
 @contextmanager
 def writing(path: Path) -> Iterator[None]:
     """Turns an OSError into CannotWrite."""
