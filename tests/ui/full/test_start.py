@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from casino_p2p.rules import PRESETS
@@ -118,3 +120,15 @@ def test_two_people_need_no_bot_and_different_names():
     page = start()
     use(page, script)
     assert page.command == ["play", "--rules", "finnish", "--person", "Ann", "--person", "Bob"]
+
+
+def test_the_standings_show_unfinished_games_and_damaged_files():
+    page = start()
+    page.saved = [replace(SAVED[0], problem="A file is damaged."), *SAVED[1:]]
+    page.open_standings()
+    text = [piece.text for line in page.dialogs[0].body(78) for piece in line]
+    assert text[1:3] == [
+        "  Games    Won  Walked away  Unfinished  While behind  Name",
+        "     12     12            0           2             0  Ann",
+    ]
+    assert text[-1] == "A file is damaged."
