@@ -275,7 +275,8 @@ class Status(Event):
     """How things stand now, told whenever any of it changes, after the events that changed it."""
 
     #: "queued" is a joiner that waits for the host to reopen the lobby, or for a free seat.
-    phase: Literal["hosting", "joining", "queued", "playing", "stopped"]
+    #: "serving" is a host whose table is closed, and who waits to hand out a game's ending.
+    phase: Literal["hosting", "joining", "queued", "playing", "stopped", "serving"]
     absent: tuple[Absent, ...] = ()
     #: Those that stand, mine included. One that is no longer here has lapsed.
     offers: tuple[Offered, ...] = ()
@@ -432,6 +433,10 @@ class Ending:
 
     outcome: Literal["finished", "unfinished", "cheat"]
     message: str
+
+
+class MovedOn(Ending):
+    """We have our game's ending, but the table has gone on since. It may take us as a newcomer."""
 
 
 class TableError(Exception):

@@ -12,8 +12,8 @@ import trio
 from casino_p2p.cli import options, prompts
 from casino_p2p.cli.errors import BAD_USAGE, UNFINISHED, Failure
 from casino_p2p.cli.saved_commands import checking
-from casino_p2p.cli.wiring import Flags, seeded_entropy, sit
-from casino_p2p.events import MAX_NAME, LeftOut, TableError
+from casino_p2p.cli.wiring import Flags, SittingEnded, seeded_entropy, sit
+from casino_p2p.events import MAX_NAME, LeftOut, MovedOn, TableError
 from casino_p2p.history.saved import matching, resumable_games, saved_games
 from casino_p2p.net.addresses import Address
 from casino_p2p.net.codes import BadCode, parse_code
@@ -155,6 +155,9 @@ def join(flags: Flags, names: Sequence[str], address: Address, typed_code: str |
             open_elsewhere |= seat.same_names and seat.playing
         except LeftOut:
             continue  # The table may still take us as newcomers.
+        except SittingEnded as ended:
+            if not isinstance(ended.ending, MovedOn):
+                raise
     if open_elsewhere and options.at_terminal() and not flags.queue:
         raise Failure(f"{OPEN_ELSEWHERE} Somebody else can join with --name.", UNFINISHED)
     if greeting.private and not code:
@@ -199,6 +202,8 @@ def _my_seats_at(key: bytes, names: Sequence[str]) -> list[_MySeat]:
     for path in (game.journal for game in games if game.journal):
         with suppress(StoreError):
             state = JournalState.parse(read_journal(path))
+            if state.is_set_aside:
+                continue
             setup, known = state.last_setup, key in state.given or key in state.reported
             playing = setup is not None and (known or key in setup.body)
             people = [seed.name for seed in state.seeds if not seed.bot]

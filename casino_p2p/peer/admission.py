@@ -37,13 +37,16 @@ class Roster:
     we_host: bool = False
     #: Those that played in the game before the lobby.
     returning: Set[bytes] = frozenset()
+    #: Those that lack the ending of an older game. They get that, and nothing else.
+    owed: Set[bytes] = frozenset()
     waiting: Set[bytes] = frozenset()
     watchers: Set[bytes] = frozenset()
 
     def needs_code(self, key: bytes) -> bool:
         """Whether this key is a newcomer's, which must know the code or be on our network."""
         played_here = self.closed is not None and key in self.seated
-        return not (played_here or key in self.returning or self.barred.get(key) == "moved-on")
+        played_before = key in self.returning or key in self.owed
+        return not (played_here or played_before or self.barred.get(key) == "moved-on")
 
 
 class Admission(NamedTuple):
@@ -58,6 +61,8 @@ def admit(roster: Roster, key: bytes, role: str, seats: int = 1, ready: bool = F
     if role == "watch":
         reason = _against_watcher(roster, key)
         return Admission(None if reason else LinkState.ACTIVE, reason)
+    if key in roster.owed:
+        return Admission(LinkState.CATCHING_UP)
     reason, returning = _against_player(roster, key, seats), key in roster.returning
     if reason is None:
         still_in_last_game = returning and roster.closed is None and not ready

@@ -66,6 +66,9 @@ class LiveGame:
         self.frozen = False
         #: What its summary says where the record cannot: "called off" or "left out".
         self.fate: str | None = None
+        #: We have resumed it though its host has gone to the lobby, and so we stay in it.
+        self.set_aside = False
+        self._journalled_reopening = False
         self.record_path = ""
         #: The winners in the game's `GameEnded`, or in the latest correction to that.
         self.announced_winners: tuple[int, ...] | None = None
@@ -101,6 +104,7 @@ class LiveGame:
             previous.freeze()
             previous.save("carried on" if follows else None)
         if previous and not follows:
+            self._context.links.past.retire_last()
             offers = (offer.as_item() for offer in self.offers_before)
             seeds = [seat.seed for seat in self.seats.values()]
             # Twice, and apart: until the record is saved, no other file or seat may have it.
@@ -114,12 +118,17 @@ class LiveGame:
     def restore(self, entries: Iterable[Entry], offers_before: Sequence[Note] | None) -> None:
         """Take what our files hold of this game. `take_back` then judges the entries."""
         self.orphan_entries += entries
+        self.set_aside = self._journalled_reopening = self.notes.reopened is not None
         if offers_before is not None:
             self.offers_before = offers_before
 
+    def await_reports(self) -> None:
+        """Sign nothing until the others have said how much they hold."""
+        self.caught_up = False
+
     def lose_touch(self) -> None:
         """Assume nothing of the others: neither that they are there, nor how much they hold."""
-        self.caught_up = False
+        self.await_reports()
         for other in self.others.values():
             other.forget()
 
@@ -147,6 +156,13 @@ class LiveGame:
         self._journal.write(old.match.entries[0].as_item(), sync=True)
         old.replay_events()
         return old
+
+    def journal_reopening(self) -> None:
+        """Keep the host's `reopen`, so that joining its table no longer picks this game."""
+        if not self._journalled_reopening:
+            self._journalled_reopening = True
+            notes = self.notes.of_kind("reopen")
+            self._journal.write(*(note.as_item() for note in notes), sync=True)
 
     def freeze(self) -> None:
         """Take no more entries."""
@@ -248,6 +264,8 @@ class LiveGame:
         # Links send only what is in the match, so ours is on the disk before anyone sees it.
         ours = entry.seat in self.seats
         settles = any(isinstance(event, DealEnded) for event in accepted.events)
+        if not stored and ours and entry.kind not in ("commit", "reveal", "shuffle"):
+            self._copy_last_shuffle()
         if not stored and ours and entry.kind != "shuffle":  # which is long, and gives nothing away
             self._journal.write_twice(entry.as_item())
         elif not stored:
@@ -258,6 +276,14 @@ class LiveGame:
                 self.save()
             if not isinstance(event, GameEnded):
                 self.announcer.record(event)
+
+    def _copy_last_shuffle(self) -> None:
+        """Before we answer it, so that no damage to the journal can make us answer another."""
+        shuffle = next(entry for entry in reversed(self.match.entries) if entry.kind == "shuffle")
+        if shuffle not in self._journal.shuffles:
+            # The journal first: a shuffle that only the copy has then shows damage.
+            self._journal.write(sync=True)
+            self._journal.shuffles.add(self.match.game.id, shuffle)
 
     def _record_is_due(self, deal: int) -> bool:
         """The journal has it all, so a long record is rewritten only once it has grown by half."""

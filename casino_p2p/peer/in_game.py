@@ -1,5 +1,7 @@
 """The phase with a game, from its setup until we leave it for a next game, a lobby or home."""
 
+from dataclasses import astuple
+
 import trio
 
 from casino_p2p.events import (
@@ -7,6 +9,7 @@ from casino_p2p.events import (
     Command,
     LeftOut,
     LinkChanged,
+    MovedOn,
     Notice,
     Offered,
     Status,
@@ -127,6 +130,8 @@ class InGame(Phase):
                 return step
             case Reopened() as step:
                 return step
+        if reopening.host_has_left(game):
+            game.journal_reopening()
         if stays and reopening.may_follow(game):
             game.announcer.notice_once(FOLLOW_OR_CARRY_ON)
         return None
@@ -229,11 +234,16 @@ class InGame(Phase):
         while game.before:
             game = game.before
             seated.update(game.others)
-        left_out = dict.fromkeys(self.game.left_out, "moved-on")
-        return Roster(seated, left_out, "started", allows_watchers=self.match.game.setup.watchers)
+        barred = dict.fromkeys(self.game.left_out, "moved-on")
+        if self.game.set_aside:  # our link key may have a seat in the host's next game too
+            seated.discard(self.match.link_of(0))
+            barred[self.match.link_of(0)] = "busy"
+        return Roster(seated, barred, "started", allows_watchers=self.match.game.setup.watchers)
 
     def wants(self, key: bytes) -> bool:
         other = self.game.others.get(key)
+        if other and key == self.match.link_of(0) and reopening.host_has_left(self.game):
+            return not (self.game.set_aside or other.moved_on)
         return self._links.watching or bool(other and not (self.match.stopped and other.gone))
 
     def name_of(self, key: bytes) -> str | None:
@@ -253,14 +263,16 @@ class InGame(Phase):
         others[key].says_moved_on()
         # One seat's word is not enough to make us leave the others.
         in_reach = any(other.up and not other.moved_on for other in others.values())
-        if in_reach and self.game.seats:
-            return None
         game = self.game
+        if game.seats and (in_reach or reopening.host_has_left(game)):
+            return None
+        if game.seats and self.match.winners:
+            return MovedOn(*astuple(endings.describe(game)))
         # One who speaks from a lobby has not carried this game on.
         from_a_lobby = game.notes.reopened is not None or key in self._gameless
         if game.seats and reopening.was_called_off(game):
             game.set_fate("called off")
-        elif game.seats and not (self.match.winners or from_a_lobby):
+        elif game.seats and not from_a_lobby:
             game.set_fate("left out")
         return LeftOut(CALLED_OFF_WITHOUT_US if game.fate == "called off" else str(error))
 

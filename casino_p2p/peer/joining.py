@@ -9,6 +9,7 @@ from casino_p2p.events import (
     Ending,
     Leave,
     LobbyCommand,
+    MovedOn,
     Notice,
     Say,
     Status,
@@ -40,6 +41,7 @@ QUEUED = {
     "started": "A game is on at this table. You will be seated when its host reopens the lobby.",
     "full": "This table is full. You will be seated when there is room.",
 }
+TOO_LATE = "That is how your game ended. The table has gone on since: join it again to play."
 NO_QUEUE = "That table has no seat for you, and its host's casino is too old to let you wait."
 NO_PARTY = (
     "That host's casino is too old to seat several people at one computer. The host can upgrade "
@@ -148,6 +150,8 @@ class Joining(Phase):
             return None
         if error.cause == "left" and self._parting is not LEFT_EARLY:
             return replace(self._parting, message="The host has closed the table.")
+        if error.cause == "moved-on" and self._parting is not LEFT_EARLY:
+            return MovedOn(self._parting.outcome, TOO_LATE)
         if error.cause == "fault" and self._context.net.queueing and not self._queued:
             return TableError(NO_QUEUE)
         return TableError(str(error)) if error.cause in FINAL else None
@@ -169,10 +173,10 @@ class Joining(Phase):
                 return self._on_lobby(feed, replace(shown, hinted=hinted))
             if frame[0] == "chat" and shown and self._told:
                 self._chat.on_frame(self._told, feed, frame)
-            elif frame[0] == "entry" and (shown or feed.game not in self._links.past_games):
+            elif frame[0] == "entry" and (shown or feed.game not in self._links.left_games):
                 if not (entry := entry_in(frame)).opens_a_game:
                     raise LinkFault("sync.fault", "an entry before its setup")
-                if self._links.watching and self._links.past_games:
+                if self._links.watching and self._links.left_games:
                     await trio.sleep(WATCHED_GAME_SECONDS)
                 return self._consider(Match(entry), feed.link)
         except BadSetup as fault:

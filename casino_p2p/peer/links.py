@@ -12,10 +12,11 @@ from casino_p2p.net.link import Link
 from casino_p2p.peer.admission import MAX_WATCHERS, Admission, LinkState, Roster, admit
 from casino_p2p.peer.connections import Connections
 from casino_p2p.peer.feed import EVENING, Feed
-from casino_p2p.peer.last_game import LastGame
 from casino_p2p.peer.lobby import read_party
+from casino_p2p.peer.past_games import PastGames
 from casino_p2p.peer.phase import Phase, Step
 from casino_p2p.record.encoding import array, blob, text, uint
+from casino_p2p.record.note import Note
 from casino_p2p.record.setup import Seat
 from casino_p2p.referee.faults import BadSetup, LinkFault
 from casino_p2p.referee.game import is_key
@@ -62,10 +63,9 @@ class Links:
         self.key, self.watching = net.key, net.watching
         #: Every link. Those that wait are in order of arrival.
         self.neighbours: list[Neighbour] = []
-        #: If we host, the game before our reopened lobby.
-        self.last_game: LastGame | None = None
+        self.past = PastGames(journal)
         #: The games that we have left for a lobby.
-        self.past_games: set[bytes] = set()
+        self.left_games: set[bytes] = set()
 
     @property
     def feeds(self) -> list[Feed]:
@@ -104,13 +104,14 @@ class Links:
         return self._place(neighbour, len(party)) is LinkState.ACTIVE
 
     def _roster(self) -> Roster:
-        roster, last = self._phase().roster(), self.last_game
-        carried_on_without = dict.fromkeys(last.left_out if last else (), "moved-on")
+        roster, last = self._phase().roster(), self.past.last
+        gone = self.past.finished.union(last.left_out if last else ())
         return replace(
             roster,
-            barred={**roster.barred, **carried_on_without},
+            barred={**roster.barred, **dict.fromkeys(gone, "moved-on")},
             we_host=self._journal.role == "host",
             returning=last.seated if last else frozenset(),
+            owed=self.past.owed_older(),
             waiting={n.link.key for n in self.neighbours if n.state is not LinkState.ACTIVE},
             watchers=self._our_watchers(),
         )
@@ -149,9 +150,8 @@ class Links:
         if self._our_watchers():
             self._send_watcher_count([feed] if feed.link.role == "seat" else self.feeds)
 
-    def reopen(self, last: LastGame) -> set[bytes]:
+    def reopen(self) -> set[bytes]:
         """Make the last game's seats wait. Returns the link keys that will come back."""
-        self.last_game = last
         active = (each for each in self.neighbours if each.state is LinkState.ACTIVE)
         seated = [each for each in active if each.link.role == "seat"]
         for each in seated:
@@ -161,17 +161,35 @@ class Links:
         return {each.link.key for each in seated if each.link.open and EVENING in each.feed.knows}
 
     def _catch_up(self, neighbour: Neighbour) -> None:
-        """After its `have`: bring one that is still in a game to its end, and to the lobby."""
-        last, feed, key = self.last_game, neighbour.feed, neighbour.link.key
+        """After its `have`: send one that is still in a past game the end of that."""
+        feed, key = neighbour.feed, neighbour.link.key
+        game = self.past.game_of(key)
         neighbour.state = LinkState.CATCHING_UP if feed.theirs else LinkState.QUEUED
-        welcome = not (last and key in last.seated - last.welcome)
-        if last and key in last.seated and feed.theirs and feed.game == last.chain[0]:
-            for number, frame in enumerate(() if feed.started else last.answer(feed.theirs)):
-                feed.send_first(("last game", number), frame)
-            welcome &= EVENING in feed.knows
+        if game and feed.theirs and feed.game == game.id:
+            for number, frame in enumerate(() if feed.started else game.answer(feed.theirs)):
+                feed.send_first(("past game", number), frame)
+            if not game.stopped:  # no `done` will come
+                self.past.delivered(key)
         elif feed.theirs:
-            welcome = False
-        if not welcome:
+            return feed.link.part("moved-on")
+        else:
+            self.past.delivered(key)
+        self._dismiss_if_unwelcome(neighbour)
+
+    def _on_late_note(self, neighbour: Neighbour, frame: Frame) -> None:
+        """The link's key vouches for it, since all that it can do is end our serving."""
+        key, (_, body, signature) = neighbour.link.key, array(frame, 3)
+        game = self.past.game_of(key)
+        if game and game.is_done(key, Note.read(blob(body), blob(signature))):
+            self.past.delivered(key)
+            self._dismiss_if_unwelcome(neighbour)
+
+    def _dismiss_if_unwelcome(self, neighbour: Neighbour) -> None:
+        """One that may not or cannot go back to the lobby is done, once it has the ending."""
+        last, feed, key = self.past.last, neighbour.feed, neighbour.link.key
+        if last is None or key not in last.seated or self.past.owes(key):
+            return
+        if key not in last.welcome or (feed.theirs and EVENING not in feed.knows):
             feed.link.part("moved-on")
 
     def wake(self) -> None:
@@ -250,6 +268,8 @@ class Links:
                 neighbour.party = read_party(frame, feed.link.key)
             elif frame[0] == "have":
                 self._catch_up(neighbour)
+            elif frame[0] == "note":
+                self._on_late_note(neighbour, frame)
             return self._reevaluate()
         try:
             step = await self._phase().on_frame(feed, frame)

@@ -7,6 +7,7 @@ A peer is always in one phase, which gets its frames and commands and answers wi
     InGame             RolledBack: the game before     ->  InGame
     InGame             Reopened: back to the lobby     ->  Hosting, Joining
 
+A host that resumes a closed table is in `Serving`, which leads to no other phase.
 An `Ending` or a `TableError` ends any phase. No phase names another: only `_after` does.
 """
 
@@ -40,11 +41,13 @@ from casino_p2p.peer.keys import own_seats
 from casino_p2p.peer.links import Links
 from casino_p2p.peer.phase import Agreed, CannotDo, Phase, Reopened, RolledBack, Step
 from casino_p2p.peer.seats import ProgramPlays, Programs
+from casino_p2p.peer.serving import Serving
 from casino_p2p.peer.world import Settings, World
 from casino_p2p.referee.deal import prepare
 from casino_p2p.store.folders import StoreError
 from casino_p2p.store.journal_state import JournalState
 
+UNAWARE = "The ending of a game has not reached {}. `casino resume` gives it to them."
 STOPPED_CHECKING = "The saved game is as it was. `casino resume` returns to it."
 
 
@@ -53,6 +56,8 @@ def _first(context: PeerContext, saved: recovery.Saved, game: LiveGame | None) -
     journal, knows_others = context.journal, bool(context.net.book.known())
     if game:
         return InGame(context, game)
+    if not journal.seeds and journal.role == "host":
+        return Serving(context)
     if journal.terms and not (saved.entries or knows_others):
         return Hosting(context, HostLobby(journal.terms, own_seats(journal, context.settings)))
     if context.settings.table or knows_others:
@@ -136,7 +141,7 @@ class Peer:
             world, settings, journal, net, links, emit, programs, nursery, self._reevaluate
         )
         saved = recovery.gather(journal, world.recall())
-        links.last_game = saved.last_game
+        links.past.load(saved.records)
         with self._checking:
             game = await saved.replay(self._context)
         if self._checking.cancelled_caught:
@@ -168,6 +173,9 @@ class Peer:
         await programs.close()
         if (self._arrived or not journal.resumed) and self._phase.can_delete_journal():
             journal.forget()
+        if isinstance(self._outcome, Ending) and (unaware := links.past.unaware()):
+            warning = UNAWARE.format(" and ".join(unaware))
+            self._outcome = replace(self._outcome, message=f"{warning} {self._outcome.message}")
 
     async def _run_commands(self) -> None:
         async for command in self._commands:

@@ -16,10 +16,10 @@ from casino_p2p.events import Checking, Emit, TableError
 from casino_p2p.peer.context import PeerContext
 from casino_p2p.peer.game import LiveGame
 from casino_p2p.peer.keys import keyholders
-from casino_p2p.peer.last_game import LastGame, Signed
 from casino_p2p.peer.match import Match
 from casino_p2p.peer.next_game import must_roll_back
 from casino_p2p.peer.notes import read_message
+from casino_p2p.peer.past_games import Signed
 from casino_p2p.peer.seats import LocalSeat
 from casino_p2p.record.encoding import Malformed, Value, array, blob
 from casino_p2p.record.entry import Entry
@@ -58,8 +58,8 @@ class Saved:
     notes: list[Note]
     #: The hashes of the entries that only a record file had.
     unjournalled: set[bytes]
-    #: If we host, and have reopened the lobby.
-    last_game: LastGame | None = None
+    #: The contents of our record files.
+    records: Sequence[Sequence[Signed]] = ()
 
     async def replay(self, context: PeerContext) -> LiveGame | None:
         """The game that we were in, if its setup is there. Raises TableError."""
@@ -119,11 +119,16 @@ class Saved:
             if message := read_message(note):
                 game.notes.keep(note, message, match.game)
         older_offers = [n for n in self.notes if n.kind == "offer" and n not in notes]
-        game.restore(entries, None if previous else older_offers)
+        known = set(entries)
+        if lost := [each for each in journal.shuffles.of_game(match.game.id) if each not in known]:
+            journal.write(["damaged", 1], *(shuffle.as_item() for shuffle in lost), sync=True)
+        game.restore([*entries, *lost], None if previous else older_offers)
         if any(e.seat in game.seats and e.hash in self.unjournalled for e in entries):
             journal.write(["damaged", 1])
         if journal.damaged or match.game.id in self._games:
             game.lose_touch()
+        elif journal.resumed:  # it may be an older copy, from before the setup
+            game.await_reports()
         return game
 
 
@@ -155,11 +160,11 @@ def gather(journal: JournalState, records: Iterable[Sequence[Item]]) -> Saved:
     faults = dict.fromkeys(item for kind, item in journal.history if kind == "fault")
     keys = keyholders(journal)
     found: dict[Entry | Note, None] = {}
-    notes, last_game = [item for item in journalled if isinstance(item, Note)], None
+    read = []
     for record in records:
         with suppress(Malformed):
             items = signed_items(map(list, record))
-            last_game = last_game or LastGame.recall(items, notes)
+            read.append(items)
             setups = [item for item in items if isinstance(item, Entry) and item.opens_a_game]
             if any(key in setup.body for setup in setups[-1:] for key in keys):
                 found |= dict.fromkeys(i for i in items if i not in journalled and i not in faults)
@@ -170,7 +175,7 @@ def gather(journal: JournalState, records: Iterable[Sequence[Item]]) -> Saved:
         [item for item in pool if isinstance(item, Entry)],
         [item for item in pool if isinstance(item, Note)],
         {item.hash for item in found if isinstance(item, Entry)},
-        last_game,
+        read,
     )
 
 

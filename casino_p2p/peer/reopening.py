@@ -8,8 +8,8 @@ from casino_p2p.peer.context import PeerContext
 from casino_p2p.peer.game import LiveGame
 from casino_p2p.peer.host_lobby import HostLobby
 from casino_p2p.peer.keys import new_seed, own_seats
-from casino_p2p.peer.last_game import LastGame
 from casino_p2p.peer.lobby import LobbyState
+from casino_p2p.peer.past_games import PastGame
 from casino_p2p.peer.phase import CannotDo
 from casino_p2p.peer.recovery import signed_items
 from casino_p2p.peer.sync import Sync
@@ -17,6 +17,10 @@ from casino_p2p.referee.game import options_of
 from casino_p2p.store.journal_state import Seed, Terms
 
 Without = tuple[int, ...]
+SET_ASIDE = (
+    "The host has left an undecided game for the lobby. It is kept for you: `casino resume {}` "
+    "returns to it, to carry on without the host."
+)
 MUST_JOIN_AGAIN = "{} will have to join again: that casino is too old to come back by itself."
 
 
@@ -85,7 +89,7 @@ def may_follow(game: LiveGame) -> bool:
     match, without = game.match, game.notes.reopened
     if without is None or not game.seats:
         return without is not None
-    if game.seats.keys() & without or not game.has_host:
+    if game.seats.keys() & without or not game.has_host or game.set_aside:
         return False
     if match.stopped:
         return match.out.isdisjoint(match.seats_of(match.link_of(0)))
@@ -99,6 +103,12 @@ def was_called_off(game: LiveGame) -> bool:
         return False
     # Another seat's move may cross the host's decision, but its own shows that it has played on.
     return match.movers().isdisjoint(match.seats_of(match.link_of(0)))
+
+
+def host_has_left(game: LiveGame) -> bool:
+    """Whether the host has gone to its lobby from a game that we could still carry on."""
+    reopened = game.notes.reopened is not None and not was_called_off(game)
+    return reopened and endings.is_open_for_us(game)
 
 
 def wants_to_carry_on(game: LiveGame) -> bool:
@@ -121,7 +131,9 @@ def as_host(context: PeerContext, game: LiveGame, without: Without) -> HostLobby
     if old := [seat for seat in outdated(context, game) if seat not in without]:
         context.emit(Notice(MUST_JOIN_AGAIN.format(match.names(old))))
     Sync(context, game).post(0, "reopen", [without])
+    owed = [key for key in game.others if not (match.stopped and endings.confirmed(game, key))]
     seeds, notes = _put_away(context, game), game.notes.of_kind("resign", "done", "reopen")
+    ending = links.past.add(PastGame.of(signed_items(match.items()), notes), notes, owed)
     heirs = setup.follows.heirs if setup.follows else ()
     stand_ins = [number for number, heir in enumerate(heirs) if not heir.signature]
     bots = [n for n, seat in game.seats.items() if seat.seed.bot and n not in stand_ins]
@@ -129,8 +141,8 @@ def as_host(context: PeerContext, game: LiveGame, without: Without) -> HostLobby
     terms = Terms(options_of(match.game.rules), None, setup.watchers, setup.hints, levels)
     context.net.book.start_over(None)
     # No link has sent the note yet, so nobody hears of a lobby that a crash could take back.
-    context.journal.start_over(seeds, terms.as_item(), *(note.as_item() for note in notes))
-    returning = links.reopen(LastGame.of(signed_items(match.items()), notes))
+    context.journal.start_over(seeds, terms.as_item(), ending.as_item())
+    returning = links.reopen()
     lobby = HostLobby(terms, own_seats(context.journal, context.settings))
     last = replace(LobbyState.of(setup), hinted=game.hinted_names)
     lobby.keep_seats(last, [*game.people, *bots], returning)
@@ -138,10 +150,15 @@ def as_host(context: PeerContext, game: LiveGame, without: Without) -> HostLobby
 
 
 def as_guest(context: PeerContext, game: LiveGame) -> None:
-    """Forget the game's secrets, and tell the host that we have no game."""
+    """Tell the host that we have no game. An undecided one gets a journal of its own."""
     host, links = game.match.link_of(0), context.links
     seeds = _put_away(context, game)
-    links.past_games.add(game.match.game.id)
+    disk = context.journal.disk
+    if disk and host_has_left(game):
+        game.journal_reopening()
+        disk.keep_copy()
+        context.emit(Notice(SET_ASIDE.format(game.match.game.id.hex()[:8])))
+    links.left_games.add(game.match.game.id)
     context.net.book.start_over(host)
     context.journal.start_over(seeds)
     for feed in links.feeds:

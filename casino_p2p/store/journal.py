@@ -73,10 +73,10 @@ def _item(line: bytes) -> list[Value] | None:
         return None
 
 
-class Disk(Protocol):
-    """The one file behind a journal. Every method raises StoreError."""
+class File(Protocol):
+    """A file that is appended to. Every method raises StoreError."""
 
-    name: str
+    def exists(self) -> bool: ...
 
     def read(self) -> bytes: ...
 
@@ -88,6 +88,20 @@ class Disk(Protocol):
         """Create or rewrite it, all or nothing, synced."""
 
     def delete(self) -> None: ...
+
+
+class Disk(File, Protocol):
+    """The file behind a journal."""
+
+    #: The id that the records of its games are saved under.
+    name: str
+
+    @property
+    def shuffles(self) -> File:
+        """The file of its `ShuffleLog`."""
+
+    def keep_copy(self) -> None:
+        """Make a second journal of it as it is now, which can be resumed by itself."""
 
 
 class InUse(StoreError):
@@ -112,25 +126,14 @@ def read_journal(path: Path) -> bytes:
     return data
 
 
-class JournalFile:
-    """Locked from its making until `close`, since two processes on one seat would sign twice."""
-
-    def __init__(self, path: Path | None = None) -> None:
-        self.path = path or journal_folder() / f"{secrets.token_hex(4)}.journal"
-        self.name = self.path.stem
+class _AppendedFile:
+    def __init__(self, path: Path) -> None:
+        self.path = path
         self._descriptor: int | None = None
-        self._lock = filelock.FileLock(self.path.with_suffix(".lock"), mode=0o600)
-        with writing(self.path):
-            self.path.parent.mkdir(0o700, parents=True, exist_ok=True)
-            try:
-                self._lock.acquire(blocking=False)
-            except filelock.Timeout:
-                raise InUse("That game is open in another terminal. Carry on there.") from None
-            except OSError as error:
-                self.close()
-                if error.errno in _NO_LOCKS:
-                    raise CannotLock(self.path.parent, error) from error
-                raise
+
+    def exists(self) -> bool:
+        with reading(self.path):
+            return self.path.exists()
 
     def read(self) -> bytes:
         return read_journal(self.path)
@@ -141,7 +144,7 @@ class JournalFile:
             self._descriptor = patiently(lambda: os.open(self.path, flags))
         return self._descriptor
 
-    def _shut(self) -> None:
+    def shut(self) -> None:
         if self._descriptor is not None:
             os.close(self._descriptor)
             self._descriptor = None
@@ -156,12 +159,12 @@ class JournalFile:
             sync_file(self._open())
 
     def replace(self, data: bytes) -> None:
-        self._shut()
+        self.shut()
         self._delete_copies()
         replace_file(self.path, [data], mode=0o600)
 
     def delete(self) -> None:
-        self._shut()
+        self.shut()
         self._delete_copies()
         with writing(self.path):
             remove(self.path)
@@ -172,8 +175,40 @@ class JournalFile:
             for path in self.path.parent.glob(f".{self.path.name}.*.tmp"):
                 remove(path)
 
+
+class JournalFile(_AppendedFile):
+    """Locked from its making until `close`, since two processes on one seat would sign twice."""
+
+    def __init__(self, path: Path | None = None) -> None:
+        super().__init__(path or journal_folder() / f"{secrets.token_hex(4)}.journal")
+        self.name = self.path.stem.partition("-")[0]
+        self.shuffles = _AppendedFile(self.path.with_suffix(".shuffles"))
+        self._lock = filelock.FileLock(self.path.with_suffix(".lock"), mode=0o600)
+        with writing(self.path):
+            self.path.parent.mkdir(0o700, parents=True, exist_ok=True)
+            try:
+                self._lock.acquire(blocking=False)
+            except filelock.Timeout:
+                raise InUse("That game is open in another terminal. Carry on there.") from None
+            except OSError as error:
+                self.close()
+                if error.errno in _NO_LOCKS:
+                    raise CannotLock(self.path.parent, error) from error
+                raise
+
+    def keep_copy(self) -> None:
+        copy = self.path.with_stem(f"{self.name}-{secrets.token_hex(4)}")
+        if self.shuffles.exists():
+            replace_file(copy.with_suffix(".shuffles"), [self.shuffles.read()], mode=0o600)
+        replace_file(copy, [self.read()], mode=0o600)
+
+    def delete(self) -> None:
+        super().delete()
+        self.shuffles.delete()
+
     def close(self) -> None:
-        self._shut()
+        self.shut()
+        self.shuffles.shut()
         self._lock.release()
         if not self.path.exists():
             with suppress(OSError):

@@ -22,6 +22,7 @@ from casino_p2p.rules.house import EXTENSIONS
 from casino_p2p.store import journal
 from casino_p2p.store.folders import StoreError
 from casino_p2p.store.journal import Disk
+from casino_p2p.store.shuffle_log import ShuffleLog
 
 HostPort = tuple[str, int]
 _LONG_TEXT = 2**15
@@ -57,6 +58,23 @@ class Terms:
         return ["terms", self.options, self.wanted or 0, *allowed, self.bots]
 
 
+@dataclass(frozen=True)
+class KeptEnding:
+    """How a game ended before a host reopened its lobby. The record itself is in its own file."""
+
+    game: bytes
+    #: Whether it is the game before the present lobby, so that its seats may come back.
+    last: bool
+    #: The link keys that have not shown that they have the ending.
+    owed: tuple[bytes, ...]
+    #: Its `resign`, `done` and `reopen` notes.
+    notes: tuple[Note, ...]
+
+    def as_item(self) -> list[Value]:
+        notes = [(note.body, note.signature) for note in self.notes]
+        return ["ending", self.game, int(self.last), self.owed, notes]
+
+
 class JournalState:
     """State changes only through items, so what is in use is what a resume would rebuild."""
 
@@ -88,6 +106,9 @@ class JournalState:
         self.heard: dict[tuple[bytes, int], int] = {}
         #: As read on opening; ("entry" | "fault" | "note", what).
         self.history: list[tuple[str, Entry | Note]] = []
+        #: By game, oldest first. One that is neither the last nor owed to anybody is dropped.
+        self.endings: dict[bytes, KeptEnding] = {}
+        self.shuffles = ShuffleLog(disk.shuffles if disk else None)
         self.damaged = False
         self.resumed = False
         self._exists = False
@@ -117,7 +138,7 @@ class JournalState:
                 f"This saved game has rules that this version does not know "
                 f"({', '.join(sorted(lacking))}). Upgrade casino to resume it."
             )
-        if not state.link_secret or not state.seeds:
+        if not state.link_secret or not (state.seeds or state.endings):
             raise StoreError(KEYS_LOST)
         return state
 
@@ -129,6 +150,8 @@ class JournalState:
         # Written anew, since what we have just read may be torn, or only in the system's cache.
         mark: list[list[Value]] = [["damaged", 1]] if contents.damaged else []
         state._rewrite(disk, journal.frame(contents.items + mark))
+        state.shuffles = ShuffleLog(disk.shuffles)
+        state.shuffles.load()
         return state
 
     def _extensions_needed(self) -> set[str]:
@@ -156,8 +179,26 @@ class JournalState:
         entries = (item for _, item in reversed(self.history) if isinstance(item, Entry))
         return next((entry for entry in entries if entry.opens_a_game), None)
 
+    @property
+    def owes_endings(self) -> bool:
+        """Whether somebody has yet to hear how an earlier game at our table ended."""
+        return any(kept.owed for kept in self.endings.values())
+
+    @property
+    def is_set_aside(self) -> bool:
+        """Whether the host has left our present game for its lobby."""
+        setup = self.last_setup
+        return setup is not None and bool(self.loose_ending(setup.hash))
+
+    def loose_ending(self, game: bytes) -> list[Note]:
+        """The notes that end this game, if they include a `reopen` and are not in `endings`."""
+        kinds = ("resign", "done", "reopen")
+        notes = [n for _, n in self.history if isinstance(n, Note) and n.game == game]
+        notes = [note for note in notes if note.kind in kinds]
+        return notes if any(note.kind == "reopen" for note in notes) else []
+
     def write(self, *items: Value, sync: bool = False) -> None:
-        """The file is there from the first synced write with a seed, until no seed is left."""
+        """The file is there from the first synced write with a seed, until `forget`."""
         # Whatever came after half a line would make damage of what is only a torn write.
         if self._failure:
             raise self._failure
@@ -181,7 +222,7 @@ class JournalState:
             self.disk.append(journal.frame(items))
             if sync:
                 self.disk.sync()
-        elif self.disk is not None and sync and self.seeds:
+        elif self.disk is not None and sync and (self.seeds or self.owes_endings):
             lasting = list(self._lasting.values())
             others = [item for item in items if item not in lasting]
             self._rewrite(self.disk, journal.frame([*lasting, *others]))
@@ -202,10 +243,11 @@ class JournalState:
         self._extensions.clear()
         self.seeds, self.history, self.damaged = [], [], False
         existed, self._exists = self._exists, False
-        if seeds:
+        if seeds or self.owes_endings:
             self.write(*(seed.as_item() for seed in seeds), *record, sync=True)
         elif existed and self.disk is not None:
             self.disk.delete()
+        self.shuffles.clear()
 
     def forget_others(self) -> None:
         """With the next `start_over`, where the processes of the games so far said they were."""
@@ -214,8 +256,9 @@ class JournalState:
         self.reported = {}
 
     def forget(self) -> None:
-        """Delete the journal, and the secrets with it."""
-        self.start_over([])
+        """Delete the seats' secrets. The journal goes too, unless it owes somebody an ending."""
+        if self.seeds or not self.owes_endings:
+            self.start_over([])
 
     def _recall(self, item: list[Value]) -> None:
         if item[0] in ("entry", "fault", "note"):
@@ -252,6 +295,19 @@ class JournalState:
                 book = self.given if source == "given" else self.reported
                 book[blob(key, 32)] = [(text(host, 253), uint(port, 2**16)) for host, port in pairs]
                 slot = source, key
+            case ["ending", game, last, owed, notes]:
+                pairs = (array(pair, 2) for pair in array(notes))
+                kept = KeptEnding(
+                    blob(game, 32),
+                    flag(last),
+                    tuple(blob(key, 32) for key in array(owed)),
+                    tuple(Note.read(blob(body), blob(signature)) for body, signature in pairs),
+                )
+                self.endings[kept.game], slot = kept, ("ending", kept.game)
+                if not (kept.last or kept.owed):
+                    del self.endings[kept.game]
+                    self._lasting.pop(slot, None)
+                    return
             case ["epoch", epoch]:
                 self.note_epoch = uint(epoch, 2**39)
             case ["heard", game, seat, number]:

@@ -19,11 +19,12 @@ from casino_p2p.events import (
     Started,
 )
 from casino_p2p.peer.signer import BEYOND_REPAIR, DAMAGE_WARNING
+from casino_p2p.record.entry import Entry
 from casino_p2p.referee.keyholder import Keyholder
 from casino_p2p.referee.referee import Referee
 from casino_p2p.store import journal, record_file
 from tests.peer.simulation.puppet import Puppet
-from tests.peer.simulation.room import simulated, terms
+from tests.peer.simulation.room import LONG_GAME, simulated, terms
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 
@@ -121,7 +122,8 @@ async def test_no_shares_are_given_for_a_second_last_shuffle(room, left, byte):
     cheater, saved = Puppet(room, bob), ann.record()
     *before, shuffle = cheater.record[:7]
     assert (shuffle.kind, shuffle.seat, len(saved)) == ("shuffle", 1, 9 if left else 1)
-    if not left:  # she crashed before his shares came
+    if not left:  # she crashed before his shares came, and the second file is lost too
+        ann.disk.shuffles.data = None
         ann.disk.data = ann.disk.data.replace(journal.frame([cheater.record[8].as_item()]), b"")
     spoil(ann, lambda item: item == shuffle.as_item(), byte)
     cheater.referee = Referee.open(before[0])
@@ -216,6 +218,7 @@ async def test_an_unattended_seat_that_cannot_mend_its_game_adjourns(room):
     puppet = Puppet(room, bob)
     await room.all_gone(ann)
     spoil(ann, lambda item: item == puppet.record[6].as_item())
+    ann.disk.shuffles.data = None
     ann.resume(timeout=60)
     await trio.sleep(1)
     puppet.have = lambda: [puppet.record[5].hash, puppet.record[0].hash]
@@ -292,3 +295,79 @@ async def test_a_rematch_that_nobody_has_heard_of_survives_a_spoilt_byte(room):
     ann.resume()
     await room.until(lambda: all(machine.told(Started) for machine in machines))
     await room.until(lambda: ann.game == bob.game != first and ann.told(Round))
+
+
+async def just_after_giving_shares(room):
+    """Ann is killed as her first shares go out. Returns her, and Bob's machine as a puppet."""
+    ann, bob = room.machine("Ann"), room.machine("Bob")
+
+    def kill_after_shares(machine, frame):
+        if machine is ann and frame[0] == "entry" and Entry.read(*frame[1:]).kind == "shares":
+            room.taps.clear()
+            ann.at_step = lambda step: step == "sent" and ann.kill()
+
+    room.moves_allowed = 0
+    room.taps.append(kill_after_shares)
+    await room.seat([ann, bob], terms(2))
+    await room.all_gone(ann)
+    await trio.sleep(1)
+    ann.at_step = lambda step: None
+    return ann, Puppet(room, bob)
+
+
+async def another_last_shuffle(room, ann, cheater):
+    before, twin = cheater.record[:6], Keyholder(cheater.seed)
+    cheater.referee, twin.coins = Referee.open(before[0]), bytes(32)
+    for entry in before[1:]:
+        cheater.referee = cheater.referee.accept(entry)[0]
+    ann.resume()
+    await trio.sleep(1)
+    await cheater.link(ann)
+    await cheater.send(ann, *before[1:], twin.write(cheater.referee))
+    await trio.sleep(30)
+
+
+@pytest.mark.parametrize("damage", ["zeros", "cut short", "an older copy"])
+@simulated
+async def test_a_journal_that_lost_its_shares_gives_none_for_another_shuffle(room, damage):
+    ann, cheater = await just_after_giving_shares(room)
+    size = len(ann.disk.data)
+    if damage == "zeros":
+        ann.disk.zero(size - 4096, size)
+    elif damage == "cut short":
+        ann.disk.data = ann.disk.data[:-4096]
+    else:
+        ann.disk.data = ann.disk.data.partition(journal.frame([cheater.record[3].as_item()]))[0]
+    await another_last_shuffle(room, ann, cheater)
+    assert [(cheat.seat, cheat.rule) for cheat in ann.told(Cheated)] == [(1, "entry.fork")]
+
+
+@simulated
+async def test_shares_are_given_twice_only_if_the_second_file_is_lost_too(room):
+    ann, cheater = await just_after_giving_shares(room)
+    ann.disk.data, ann.disk.shuffles.data = ann.disk.data[:-4096], None
+    signed = []
+    room.witness.dishonest.add(0)  # or the witness would stop the test here
+    room.taps.append(lambda _, frame: frame[0] == "entry" and signed.append(Entry.read(*frame[1:])))
+    await another_last_shuffle(room, ann, cheater)
+    assert [entry for entry in signed if entry.kind == "shares" and entry not in cheater.record]
+
+
+@simulated
+async def test_a_damaged_second_file_is_mended_before_the_next_entry(room):
+    machines = ann, _ = await room.table(2, moves=1)
+    whole = ann.disk.shuffles.data
+    await room.adjourn(ann)
+    ann.disk.shuffles.data = whole[:100]
+    ann.resume()
+    await room.play(machines, 3)
+    assert ann.disk.shuffles.data == whole and not ann.told(Notice)
+
+
+@pytest.mark.long
+@simulated
+async def test_the_second_file_grows_by_one_shuffle_a_deal(room):
+    machines = ann, _ = await room.table(2, LONG_GAME, moves=1)
+    first = ann.disk.shuffles.data
+    await room.play(machines, 2 * 48 + 1)
+    assert ann.disk.shuffles.data.startswith(first) and ann.disk.shuffles.data.count(b"\n") == 3

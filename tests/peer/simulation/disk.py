@@ -6,9 +6,7 @@ from casino_p2p.store import journal
 from casino_p2p.store.folders import StoreError
 
 
-class Disk:
-    name = "simulated"
-
+class File:
     def __init__(self, rng, deleting=lambda: None):
         self._rng, self._deleting = rng, deleting
         self.process = None
@@ -53,6 +51,9 @@ class Disk:
             self.data = self.data[:at] + bytes([self.data[at] ^ 1]) + self.data[at + 1 :]
         return bool(lines)
 
+    def zero(self, start, end):
+        self.data = self.data[:start] + bytes(len(self.data[start:end])) + self.data[end:]
+
     def put_back_an_older_copy(self):
         if lines := self._entry_lines():
             self.data = self.data[: self._rng.choice(lines)[0]]
@@ -62,6 +63,9 @@ class Disk:
     def _check_room(self):
         if self.full:
             raise StoreError("Cannot write the journal: No space left on device.")
+
+    def exists(self):
+        return self.data is not None
 
     def read(self):
         return self.data
@@ -91,3 +95,29 @@ class Disk:
         self._deleting()
         self.data, self.synced = None, 0
         self.process.step("deleted")
+
+
+class Disk(File):
+    name = "simulated"
+
+    def __init__(self, rng, deleting=lambda: None):
+        super().__init__(rng, deleting)
+        self.shuffles = File(rng)
+        #: The journals that were set aside, each with its shuffles.
+        self.copies = []
+
+    def lose_power(self):
+        super().lose_power()
+        self.shuffles.lose_power()
+
+    def keep_copy(self):
+        self.process.step("replace")
+        self.copies.append(self.contents())
+        self.process.step("replaced")
+
+    def contents(self):
+        return self.data, self.shuffles.data
+
+    def put_back(self, contents):
+        for file, data in zip((self, self.shuffles), contents, strict=True):
+            file.data, file.synced = data, len(data or b"")

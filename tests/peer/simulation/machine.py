@@ -96,16 +96,17 @@ class Machine:
 
     def back_up(self):
         """A copy of the data folder, for `restore`."""
-        return self.disk.data, dict(self.shelf)
+        return self.disk.contents(), dict(self.shelf)
 
     def restore(self, backup):
-        self.disk.data, self.shelf = backup[0], dict(backup[1])
-        self.disk.synced = len(self.disk.data)
+        self.disk.put_back(backup[0])
+        self.shelf = dict(backup[1])
 
     def _start(self, remember, settings):
         assert not self.running
         self.running, self.peer, self.outcome, self.events = True, None, None, []
-        self.process = self.disk.process = Process(lambda step: self.at_step(step))
+        self.process = Process(lambda step: self.at_step(step))
+        self.disk.process = self.disk.shuffles.process = self.process
         self.room.nursery.start_soon(self._run, remember, Settings(**self.settings | settings))
 
     async def _run(self, remember, settings):

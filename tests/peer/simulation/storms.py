@@ -1,11 +1,13 @@
 """Running one trial, which a seed chooses."""
 
 from tests.peer.simulation.evening import Evening
+from tests.peer.simulation.hostile import Hostile
+from tests.peer.simulation.lost_files import LostFiles
 from tests.peer.simulation.room import run
 from tests.peer.simulation.trial import Trial
 
-STORIES = {"one game": 40, "evening": 15, "rematch": 9, "carry on": 9, "two deals": 2}
-STORIES |= {"crossing": 10, "return": 10, "replay": 5}
+STORIES = {"one game": 20, "evening": 15, "rematch": 9, "carry on": 9, "two deals": 2}
+STORIES |= {"crossing": 10, "return": 10, "replay": 5, "hostile": 10, "damage": 5, "restored": 5}
 
 
 def in_storm(seed, story=None, seats=None):
@@ -13,7 +15,14 @@ def in_storm(seed, story=None, seats=None):
 
     async def play(room):
         told = story or room.rng.choices(list(STORIES), list(STORIES.values()))[0]
-        trial = Evening(room) if told == "evening" else Trial(room, told, seats, seed % 3 == 0)
+        if told == "evening":
+            trial = Evening(room)
+        elif told == "hostile":
+            trial = Hostile(room, seats)
+        elif told in ("damage", "restored"):
+            trial = LostFiles(room, told, seats)
+        else:
+            trial = Trial(room, told, seats, seed % 3 == 0)
         trial.brew_storm()
         return await trial.play()
 

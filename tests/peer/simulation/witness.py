@@ -21,39 +21,63 @@ class Witness:
         self.dishonest = set()
         #: Off only to show what comes of sending first.
         self.wants_saving_first = True
+        #: The machines that a story has misbehave, whichever seats they come to have.
+        self.hostile = set()
+        #: In stories that lose files: whether anybody still holds an entry.
+        self.is_held = lambda entry: True
         #: Every honest seat's entry that has left a process, by predecessor.
         self._after = {}
         self._sent = set()
+        #: Every honest seat's shares, by game and number.
+        self._shares = {}
         #: By machine and game, the last deal that its player has seen completed.
         self._completed = {}
 
     def sees_frame(self, machine, frame, data):
+        if machine in self.hostile:
+            if frame[0] == "entry":
+                self._sent.add(Entry.read(*frame[1:]).hash)
+            return
         seeds = [seed.secret for seed in machine.journal.seeds]
         secrets = [machine.journal.link_secret, *seeds]
         require(not any(secret in data for secret in secrets), f"{machine} sent a secret")
-        if frame[0] == "goodbye" and not self.dishonest:
+        if frame[0] == "goodbye" and not (self.dishonest or self.hostile):
             require(frame[1] != "fault", f"{machine} found fault with an honest link")
         elif frame[0] in ("sit", "party"):
             for seed in machine.journal.seeds[: len(machine.people)]:
                 self._require_saved(machine, seed.as_item(), "its key")
         elif frame[0] == "note" and Note.read(*frame[1:]).kind == "reopen":
             if machine.journal.role == "host":
-                self._require_saved(machine, frame, "its reopening")
+                endings = journal.parse(machine.disk.durable).items
+                saved = any(item[0] == "ending" and frame[1:] in item[4] for item in endings)
+                require(
+                    saved or not self.wants_saving_first,
+                    f"{machine} sent its reopening before saving it",
+                )
         elif frame[0] == "entry" and (entry := Entry.read(*frame[1:])).hash not in self._sent:
             self._sent.add(entry.hash)
             if entry.seat not in self.dishonest:
                 # Nobody else could be the first to send it, so it is this machine's own.
                 self._require_saved(machine, frame, f"entry {entry.number}")
                 self.sees_entry(entry)
+                if entry.kind == "shares":
+                    first = self._shares.setdefault((machine.game, entry.number), entry)
+                    require(first == entry, f"{machine} gave shares twice")
 
     def sees_entry(self, entry):
         if not entry.opens_a_game and entry.seat not in self.dishonest:
-            first = self._after.setdefault(entry.previous, entry.hash)
-            require(first == entry.hash, f"seat {entry.seat} signed entry {entry.number} twice")
+            first = self._after.setdefault(entry.previous, entry)
+            twice = first != entry and self.is_held(first)
+            require(not twice, f"seat {entry.seat} signed entry {entry.number} twice")
 
     def sees_event(self, machine, event):
+        if machine in self.hostile:
+            return
         if isinstance(event, Cheated):
-            require(event.seat in self.dishonest, f"{machine} blamed an honest seat: {event}")
+            players = machine.told(Started)[-1].players
+            owner = players[players[event.seat].machine].name
+            hostile = any(owner in each.people for each in self.hostile)
+            require(hostile or event.seat in self.dishonest, f"{machine} blamed an honest seat: {event}")
         elif isinstance(event, GameEnded) and not event.past:
             again = isinstance(machine.told(Started | GameEnded)[-1], GameEnded)
             require(not again, f"{machine} announced a second ending")
@@ -64,6 +88,8 @@ class Witness:
             require(event.follows.void_deal > completed, f"{machine} voided a completed deal")
 
     def sees_save(self, machine, game, items):
+        if machine in self.hostile:
+            return
         _, before = machine.shelf.get(game, (None, []))
         lost = (
             [item for item in before if item not in items] if items[: len(before)] != before else []

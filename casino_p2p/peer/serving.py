@@ -1,0 +1,62 @@
+"""The phase of a closed table, which is resumed only to hand out the endings that it still owes."""
+
+import trio
+
+from casino_p2p.events import Command, Ending, Leave, Notice, Status
+from casino_p2p.net.advert import Advert
+from casino_p2p.net.frames import Frame
+from casino_p2p.net.link import Link
+from casino_p2p.peer.admission import Roster
+from casino_p2p.peer.context import PeerContext
+from casino_p2p.peer.feed import Feed
+from casino_p2p.peer.phase import CannotDo, Phase, Step
+from casino_p2p.peer.seats import ProgramPlays
+
+CLOSED = "This table is closed."
+WAITING = "Waiting to tell {} how their game ended. They come back with `casino resume`."
+
+
+class Serving(Phase):
+    """`Links` does the serving. No link is ever active here."""
+
+    def __init__(self, context: PeerContext) -> None:
+        self._context, self._past = context, context.links.past
+        self._since = trio.current_time()
+
+    def enter(self) -> None:
+        self._past.retire_last()
+        self._context.emit(Notice(f"{CLOSED} {WAITING.format(' and '.join(self._past.unaware()))}"))
+
+    def review(self) -> Step | None:
+        if not self._past.unaware():
+            return Ending("finished", "Everybody now knows how their game ended.")
+        timeout = self._context.settings.timeout
+        if timeout is not None and trio.current_time() - self._since > timeout:
+            return Ending("unfinished", f"Nobody came for {timeout:g} seconds.")
+        return None
+
+    def status(self) -> Status:
+        return Status("serving")
+
+    def on_command(self, command: Command | ProgramPlays) -> Step | None:
+        if isinstance(command, Leave):
+            return Ending("unfinished", CLOSED)
+        raise CannotDo(CLOSED)
+
+    def can_delete_journal(self) -> bool:
+        return True
+
+    def advert(self) -> Advert:
+        return Advert(self._context.links.key)
+
+    def roster(self) -> Roster:
+        return Roster(closed="left")
+
+    def wants(self, key: bytes) -> bool:
+        return False
+
+    def link_ended(self, link: Link) -> None:
+        return None
+
+    async def on_frame(self, feed: Feed, frame: Frame) -> None:
+        return None
