@@ -45,22 +45,25 @@ def cases_for(
     return cases
 
 
-def _declared(typed: tuple[str, ...], what: str, known: Collection[str]) -> set[str]:
+def _declared(
+    typed: tuple[str, ...], what: str, known: Collection[str], every: Collection[str]
+) -> set[str]:
+    """`every` is what the word `all` stands for."""
     names = {word.strip().lower() for words in typed for word in words.split(",")} - {""}
     if unknown := sorted(names - {"all", *known}):
         listed = ", ".join(known)
         raise Failure(f"There is no {what} {unknown[0]!r}. There are {listed} and all.", 2)
-    return set(known) if "all" in names else names
+    return (names - {"all"}).union(every) if "all" in names else names
 
 
 def _features(typed: tuple[str, ...], live: bool) -> set[str]:
     if not any(typed):
         return set()
-    from casino_p2p.conformance.live import FEATURES
+    from casino_p2p.conformance.live import ALL_FEATURES, FEATURES
 
     if not live:
         raise Failure("--features describes the CMD of --joiner or --host. Give one of those.", 2)
-    return _declared(typed, "feature", FEATURES)
+    return _declared(typed, "feature", FEATURES, ALL_FEATURES)
 
 
 def _extensions(typed: tuple[str, ...], commanded: bool) -> set[str]:
@@ -68,7 +71,7 @@ def _extensions(typed: tuple[str, ...], commanded: bool) -> set[str]:
 
     if any(typed) and not commanded:
         raise Failure("--extensions describes a CMD. Give --verifier, --joiner or --host.", 2)
-    return _declared(typed, "extension", EXTENSIONS)
+    return _declared(typed, "extension", EXTENSIONS, EXTENSIONS)
 
 
 @click.command()
@@ -84,7 +87,8 @@ def _extensions(typed: tuple[str, ...], commanded: bool) -> set[str]:
     "--features",
     metavar="LIST",
     multiple=True,
-    help="Also test these optional parts of the joiner or host, such as rematch,carry-on or all.",
+    help="Also test these optional parts of the joiner or host, such as rematch,carry-on "
+    "or all,safeguards.",
 )
 @click.option(
     "--extensions",

@@ -116,3 +116,6 @@ def test_a_feature_adds_its_cases_and_no_others(command):
         == every
         > plain
     )
+    added = listed("--features", "all,safeguards") - every
+    assert {name.partition("/")[0] for name in added} >= {"offer.warn", "offer.refuse"}
+    assert not [name for name in every if name.startswith(("offer.warn", "offer.refuse"))]

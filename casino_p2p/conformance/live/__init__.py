@@ -4,10 +4,24 @@ import shlex
 import sys
 
 from casino_p2p.conformance.case import Case
-from casino_p2p.conformance.live.cases import FEATURES, PATIENCE, host_cases, joiner_cases
+from casino_p2p.conformance.live.cases import (
+    ALL_FEATURES,
+    FEATURES,
+    PATIENCE,
+    host_cases,
+    joiner_cases,
+)
 from casino_p2p.rules.options import EXTENSIONS
 
-__all__ = ["FEATURES", "OWN_HOST", "OWN_JOINER", "host_cases", "joiner_cases", "own_cases"]
+__all__ = [
+    "ALL_FEATURES",
+    "FEATURES",
+    "OWN_HOST",
+    "OWN_JOINER",
+    "host_cases",
+    "joiner_cases",
+    "own_cases",
+]
 
 _CASINO = f"{shlex.quote(sys.executable)} -m casino_p2p"
 _PLAYING = "--auto easy --ui json"
@@ -20,7 +34,7 @@ OWN_HOST = (
 )
 
 #: A code is slow to check on purpose, so only the cases about handshakes get a private table.
-_AT_A_PRIVATE_TABLE = ("code.", "link.", "lobby.", "reopen.serve", "watch.")
+_AT_A_PRIVATE_TABLE = ("code.", "link.", "lobby.", "reopen.keep", "reopen.serve", "watch.")
 #: A host has one table, so these get another, whose game ends after a few moves.
 _AT_AN_EXTENDED_TABLE = ("ends.", "extension.", "knows.lobby")
 

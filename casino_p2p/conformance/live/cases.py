@@ -20,16 +20,18 @@ from casino_p2p.conformance.live import (
     host_scripts,
     joiner_scripts,
     knows_scripts,
+    leaving_out_scripts,
     lobby_scripts,
     next_game_scripts,
     note_scripts,
     reopening_scripts,
     secret_scripts,
     sync_scripts,
+    warning_scripts,
 )
 from casino_p2p.conformance.live.hosting import Hosting
 from casino_p2p.conformance.live.joining import Joining
-from casino_p2p.conformance.live.script import Listed, Scripts
+from casino_p2p.conformance.live.script import SAFEGUARDS, Listed, Scripts
 from casino_p2p.conformance.live.table import Table
 from casino_p2p.conformance.live.trial import Again, Timeout, Trial
 from casino_p2p.peer.exception_groups import leaves
@@ -40,8 +42,10 @@ MAX_GAMES = 20
 
 T = TypeVar("T", bound=Table)
 
+#: What `--features all` declares. It never grows, so a command that passes with it goes on passing.
+ALL_FEATURES = ("carry-on", EVENING, "fault", "rematch", "resign")
 #: The optional parts of SPEC.md that a command can declare, and so be held to.
-FEATURES = ("carry-on", EVENING, "fault", "rematch", "resign")
+FEATURES = (*ALL_FEATURES, SAFEGUARDS)
 
 _FOR_BOTH = (
     ending_scripts.scripts,
@@ -53,6 +57,9 @@ _FOR_BOTH = (
     secret_scripts.scripts,
     next_game_scripts.rematch,
     next_game_scripts.carry_on,
+    warning_scripts.scripts,
+    warning_scripts.carry_on,
+    leaving_out_scripts.scripts,
     evidence_scripts.scripts,
     cheat_scripts.scripts,
     knows_scripts.scripts,
@@ -67,6 +74,7 @@ _FOR_A_JOINER: tuple[Scripts[Hosting], ...] = (
     next_game_scripts.at_joiner,
     next_game_scripts.rematch_at_joiner,
     next_game_scripts.carry_on_at_joiner,
+    leaving_out_scripts.at_joiner,
     evidence_scripts.at_joiner,
     cheat_scripts.at_joiner,
     knows_scripts.at_joiner,
@@ -81,10 +89,12 @@ _FOR_A_HOST: tuple[Scripts[Joining], ...] = (
     host_scripts.scripts,
     next_game_scripts.rematch_at_host,
     next_game_scripts.carry_on_at_host,
+    leaving_out_scripts.at_host,
     cheat_scripts.at_host,
     extension_scripts.at_host,
     evening_lobby_scripts.at_host,
     reopening_scripts.at_host,
+    reopening_scripts.at_keeping_host,
     call_off_scripts.at_host,
 )
 

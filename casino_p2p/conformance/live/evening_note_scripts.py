@@ -3,15 +3,10 @@
 from casino_p2p.conformance.live import evening
 from casino_p2p.conformance.live.evening import MOMENT_SECONDS
 from casino_p2p.conformance.live.script import Scripts
-from casino_p2p.conformance.live.table import Maker, Table
+from casino_p2p.conformance.live.table import Table, note_of
 from casino_p2p.peer.feed import EVENING
-from casino_p2p.record.encoding import Value
 
 scripts = Scripts[Table](EVENING, stays=True)
-
-
-def _note(kind: str, payload: Value) -> Maker:
-    return lambda table, me: table.note(me, kind, payload).as_item()
 
 
 @scripts(
@@ -43,9 +38,9 @@ async def _relayed(table: Table) -> None:
 async def _faults(table: Table) -> None:
     await table.each_ends_the_link(
         {
-            "a-nudge-with-no-length": _note("nudge", []),
-            "a-call-off-without-seat-4": _note("call-off", [[4]]),
-            "a-call-off-with-a-bare-seat": _note("call-off", [1]),
+            "a-nudge-with-no-length": note_of("nudge", []),
+            "a-call-off-without-seat-4": note_of("call-off", [[4]]),
+            "a-call-off-with-a-bare-seat": note_of("call-off", [1]),
         }
     )
 

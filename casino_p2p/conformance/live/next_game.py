@@ -142,6 +142,11 @@ class Proposal:
             await self.ask()
         table.hearing.may_set_up = 0 not in self.stayers
         await self.offer(*seats)
+        return await self.start()
+
+    async def start(self) -> Chain:
+        """All have offered, so the lowest sets up the game."""
+        table = self._table
         if 0 in self.stayers:
             return await propose(table, self.sign(self.setup()))
         expected = "the setup of the next game (offer.start)"

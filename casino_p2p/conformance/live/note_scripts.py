@@ -161,7 +161,8 @@ async def _after_a_forgery(table: Table) -> None:
 
 
 @scripts(
-    "notes.ignore/what-does-not-stop-a-game", "`bye`, `chat`, an `offer` and `here`, in a game"
+    "notes.ignore/what-does-not-stop-a-game",
+    "`bye`, `chat`, an `offer`, a `warning`, `auto` and `here`, in a game",
 )
 async def _harmless(table: Table) -> None:
     await table.sit_down()
@@ -169,6 +170,8 @@ async def _harmless(table: Table) -> None:
     await table.tell(me, "bye", [])
     await table.tell(me, "chat", ["\U0001f0a1" * 500])
     await table.tell(me, "offer", [1, bytes(32), [], 0, new_key().public, bytes(64)])
+    await table.tell(me, "warning", [2**64 - 1, [0, 1, 2, 3], 0])
+    await table.tell(me, "auto", [1])
     await table.tell(me, "here", [2**64 - 1, [["x" * 253, 65535]] * 4])
     await table.tell(me, "here", [len(table.record), []])
     await table.plays_on()

@@ -10,8 +10,9 @@ from casino_p2p.conformance.live.evening import MOMENT_SECONDS
 from casino_p2p.conformance.live.hearing import Link
 from casino_p2p.conformance.live.hosting import Hosting
 from casino_p2p.conformance.live.joining import Joining
-from casino_p2p.conformance.live.script import Scripts
+from casino_p2p.conformance.live.script import SAFEGUARDS, Scripts
 from casino_p2p.conformance.live.table import Table, new_key
+from casino_p2p.net.frames import Frame
 from casino_p2p.peer.feed import EVENING
 from casino_p2p.record.entry import Entry
 from casino_p2p.referee.keyholder import Keyholder
@@ -197,8 +198,8 @@ async def _cheater(table: Joining) -> None:
     trial.require("lobby" not in call.wire.kinds, expected, "`lobby`")
 
 
-async def _learns_the_ending(table: Joining, link: Link, record: list[Entry]) -> None:
-    """A new link that has only the setup of the last game must get all the rest."""
+async def _learns_the_ending(table: Joining, link: Link, record: list[Entry], rule: str) -> None:
+    """A new link that has only the setup of this earlier game must get all the rest."""
     trial, game = table.trial, record[0].hash
     await table.rewire(link)
     link.known = {game}
@@ -207,7 +208,7 @@ async def _learns_the_ending(table: Joining, link: Link, record: list[Entry]) ->
     def notes() -> list[str]:
         return [note.kind for note in link.notes if note.game == game]
 
-    expected = "its `have`, the last game's entries, `resign`, `done` and `reopen` (reopen.serve)"
+    expected = f"its `have`, that game's entries, `resign`, `done` and `reopen` ({rule})"
     await trial.until(lambda: "reopen" in notes(), expected, [link.wire])
     whole = record[-1].hash in link.known and link.haves[-1][-1:] == [game]
     kinds = {*notes()[: notes().index("reopen")]}
@@ -231,7 +232,7 @@ async def _away(too_late: bool, table: Joining) -> None:
         await evening.start_again(table)
     # As one of our links, it dials without the code.
     table.links.append(away)
-    await _learns_the_ending(table, away, record)
+    await _learns_the_ending(table, away, record, "reopen.serve")
     if too_late:
         table.links.remove(away)
         await away.wire.send(table.have(0))
@@ -245,6 +246,63 @@ async def _away(too_late: bool, table: Joining) -> None:
 for _name, _too_late in (("in-the-lobby", False), ("in-the-next-game", True)):
     _about = f"a seat that is away at the reopening, and dials {_name.replace('-', ' ')}"
     at_host.add(f"reopen.serve/{_name}", _about, partial(_away, _too_late))
+
+
+at_keeping_host = Scripts[Joining](SAFEGUARDS, True)
+
+
+async def _stop_and_reopen(table: Joining, quitter: Keyholder) -> None:
+    await evening.stop(table, quitter)
+    await table.trial.type("lobby")
+    await evening.reopens(table)
+    await evening.go_back(table)
+
+
+async def _kept(in_a_game: bool, table: Joining) -> None:
+    near, far = await table.sit_down_three()
+    stays, away, trial = table.link_of(near), table.link_of(far), table.trial
+    await table.our_turn("reveal", far)
+    await table.leave(away)
+    record, done = table.record, table.note(far, "done", table.done())
+    await table.tell(near, "resign", [])
+    await says_done(table)
+    await table.say("done", table.done())
+    # A new link shows that it has had the time to see the other end.
+    await table.flush(stays)
+    await trial.type("lobby")
+    await evening.reopens(table)
+    await evening.go_back(table)
+    await evening.start_again(table)
+    await _stop_and_reopen(table, stays.holders[0])
+    if in_a_game:
+        await evening.start_again(table)
+    # As one of our links, it dials without the code.
+    table.links.append(away)
+    await _learns_the_ending(table, away, record, "reopen.keep")
+    table.links.remove(away)
+    ask_for_a_seat: Frame = ["sit", "Late", new_key().public, 0]
+    await away.wire.send(ask_for_a_seat, done.as_item() if in_a_game else table.have(0))
+    expected = "`goodbye` with `moved-on`, as we have the ending (reopen.keep)"
+
+    def invited() -> list[Frame]:
+        return away.said("lobby") + away.said("wait")
+
+    await trial.until(lambda: away.wire.ended or invited(), expected)
+    trial.require(away.wire.reason == "moved-on", expected, away.wire.ended or away.wire.kinds[-1])
+    games = {note.game for note in away.notes} - {record[0].hash}
+    later = games or away.got - {entry.hash for entry in record} or invited()
+    trial.require(not later, "that ending and nothing else (reopen.keep)", away.wire.kinds)
+    if in_a_game:
+        await table.plays_on()
+    else:
+        await evening.start_again(table)
+        seats = table.referee.game.setup.seats_of(away.key.public)
+        trial.require(not seats, "no seat for that key (reopen.keep)", f"seat {seats}")
+
+
+for _name, _in_a_game in (("in-a-later-lobby", False), ("two-games-later", True)):
+    _about = f"a seat that is away at an ending, and dials {_name.replace('-', ' ')}"
+    at_keeping_host.add(f"reopen.keep/{_name}", _about, partial(_kept, _in_a_game), [EVENING])
 
 
 @at_host("reopen.return/a-watcher", "a watcher that goes back to the lobby with the seats")

@@ -6,6 +6,9 @@ from typing import Generic, TypeVar
 
 from casino_p2p.conformance.live.table import Table
 
+#: The feature for the duties that SPEC.md gained after `carry-on` and `evening` were released.
+SAFEGUARDS = "safeguards"
+
 T_contra = TypeVar("T_contra", bound=Table, contravariant=True)
 
 Script = Callable[[T_contra], Awaitable[None]]

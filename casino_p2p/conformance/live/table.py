@@ -42,6 +42,10 @@ def new_holder() -> Keyholder:
     return Keyholder(os.urandom(32))
 
 
+def note_of(kind: str, payload: Value) -> Maker:
+    return lambda table, me: table.note(me, kind, payload).as_item()
+
+
 def honestly(me: Keyholder, referee: Referee, _record: Sequence[Entry]) -> Entry:
     assert referee.owed is not None
     moving = referee.owed.kind == "move"

@@ -7,12 +7,16 @@ from pathlib import Path
 import pytest
 
 from casino_p2p.conformance import runner
-from casino_p2p.conformance.live import FEATURES, host_cases, joiner_cases
+from casino_p2p.conformance.live import ALL_FEATURES, FEATURES, host_cases, joiner_cases
 from casino_p2p.rules.options import EXTENSIONS
-from tests.conformance.live import evening_mistakes, mistakes
+from tests.conformance.live import evening_mistakes, mistakes, safeguard_mistakes
 
 #: Each table of mistakes, and its sound client.
-CLIENTS = {mistakes: "featured.py", evening_mistakes: "sociable.py"}
+CLIENTS = {
+    mistakes: "featured.py",
+    evening_mistakes: "sociable.py",
+    safeguard_mistakes: "careful.py",
+}
 
 
 def cases(table, mistake=None, patience=20):
@@ -21,9 +25,9 @@ def cases(table, mistake=None, patience=20):
     command = shlex.join([sys.executable, *map(str, words)])
     join, host = f"{command} join {{address}}", f"{command} host {{port}} 3"
     if table is mistakes:
-        terms = patience, {*FEATURES} - {"evening"}
+        terms = patience, {*ALL_FEATURES} - {"evening"}
         return joiner_cases(join, *terms) + host_cases(host, *terms)
-    terms = patience, FEATURES, EXTENSIONS
+    terms = patience, FEATURES if table is safeguard_mistakes else ALL_FEATURES, EXTENSIONS
     finnish = runner.matching(host_cases(f"{host} --rules finnish", *terms), ["knows.lobby"])
     every = joiner_cases(join, *terms) + host_cases(host, *terms) + finnish
     return list({case.id: case for case in every}.values())

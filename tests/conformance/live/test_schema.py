@@ -158,8 +158,9 @@ def traffic(tmp_path_factory):
 def test_real_traffic_fits_and_has_every_kind(traffic):
     frames, saved = traffic
     # These do not come up when all goes well between two seats.
-    withdrawal = ["note", encode([bytes(32), 0, 1, "withdraw", [[bytes(32)]]]), bytes(64)]
-    frames = [*frames, ["watchers", 16], ["fault", "frame.form", "have", "no"], withdrawal]
+    payloads = {"withdraw": [[bytes(32)]], "warning": [9, [1], 30], "auto": [1]}
+    notes = [["note", encode([bytes(32), 0, 1, *note]), bytes(64)] for note in payloads.items()]
+    frames = [*frames, ["watchers", 16], ["fault", "frame.form", "have", "no"], *notes]
     assert [frame for frame in frames if not fits("frame", frame)] == []
     seen = {f"frame.{frame[0]}" for frame in frames} | set(filter(None, map(kind_of, frames)))
     assert seen == {name for name in SCHEMA["$defs"] if "." in name}
@@ -208,6 +209,10 @@ def refuses_wrong_shapes_of(name, message):
                 wrong = [-1, True, 2**64]
         for other in wrong:
             assert not fits(name, replaced(message, path, other)), (message, path, other)
+
+
+def test_a_warning_is_of_30_seconds_at_most():
+    assert [fits("note.warning", [9, [1], seconds]) for seconds in (30, 31)] == [True, False]
 
 
 def test_builds_and_following_games_fit():
