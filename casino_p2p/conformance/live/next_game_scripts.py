@@ -51,6 +51,7 @@ async def resigns(table: Table, quitter: Keyholder) -> None:
     await table.say("done", table.done())
     for link in table.links:
         await table.flush(link)
+    await says_done(table)
 
 
 async def resigned(table: Table, bots: bool = False) -> Proposal:

@@ -267,8 +267,9 @@ async def _kept(in_a_game: bool, table: Joining) -> None:
     await table.tell(near, "resign", [])
     await says_done(table)
     await table.say("done", table.done())
-    # A new link shows that it has had the time to see the other end.
+    # Its `done` on a new link shows that it has had the time to see the other end.
     await table.flush(stays)
+    await says_done(table)
     await trial.type("lobby")
     await evening.reopens(table)
     await evening.go_back(table)
