@@ -190,8 +190,12 @@ class GamePage(TypedMoves):
         line, scene = super().guidance(), self.scene
         if wish := scene.unanswered:
             return [Text(scene.words.calling_off(wish), "accent"), " Press\xa0O to answer."]
-        first_turn = not scene.results and scene.viewpoint not in scene.last_moves
-        if self.picker and self.picker.card is None and not self.picker.piles and first_turn:
+        if not self.picker or self.picker.card is not None or self.picker.piles:
+            return line
+        for plan in scene.offers(scene.status):
+            if self.picker.view.seat in plan.without:
+                return [Text(scene.words.offer(plan), "bad"), " It is not too late to move."]
+        if not scene.results and scene.viewpoint not in scene.last_moves:
             offer = ", and H suggests a move" * scene.may_hint
             return [
                 *line,

@@ -149,7 +149,8 @@ class Interlude:
         def buttons() -> list[Button]:
             # Closing the dialog takes nothing back.
             proposed = scene.counting_down(scene.status) or scene.our_offer(scene.status)
-            close = Button("Close" if proposed else "Keep waiting", self.page.dismiss, "Esc")
+            undecided = scene.may_carry_on and not proposed
+            close = Button("Keep waiting" if undecided else "Close", self.page.dismiss, "Esc")
             ways = [way for way in OFFERS if way in scene.status.allowed]
             return [close, *map(self._offer_button, ways)]
 

@@ -56,6 +56,15 @@ def test_the_warned_player_sees_each_second_and_hears_one_bell(clock, monkeypatc
     at_table(script, STAYS)
 
 
+def test_a_player_in_turn_is_told_that_a_move_still_beats_an_offer():
+    async def script(user):
+        offered = Status("playing", offers=(events.Offered(1, (0,), False),))
+        await user.tell(*turn("9H 3C", "KD"), offered)
+        assert user.sees("Bob wants to carry on without you. It is not too late to move.")
+
+    at_table(script, STAYS)
+
+
 @pytest.mark.parametrize(("by", "who"), [(0, "You"), (2, "Cleo")])
 def test_the_others_see_the_countdown_too(clock, by, who):
     async def script(user):
