@@ -219,7 +219,9 @@ def resume(flags: Flags, query: str | None, seat: int | None, peers: tuple[Addre
     # Those most likely meant come first.
     games.sort(key=lambda game: (game.state != "unfinished", game.summary is None))
     if query is not None:
-        found = matching(query, saved_games(checking))
+        # The other records may all need checking, so they are looked at only to explain a refusal.
+        resumable = any(game.matches(query) for game in games)
+        found = matching(query, games if resumable else saved_games(checking))
         games = [game for game in found if game.journal]
         if not games:
             why = f"Game {found[0].id} cannot be resumed ({found[0].state})."
