@@ -2,7 +2,7 @@
 
 Each record is a setup of its own, followed by the entries of one real deal, four times over for the
 size of a usual game. With a cache these commands check no proof, so they cannot tell. An unfinished
-game has a real journal, with that setup added. `casino resume` is asked for a seat that nobody has,
+game has a real journal, with that setup in it. `casino resume` is asked for a seat that nobody has,
 and so stops once it has looked.
 """
 
@@ -24,6 +24,7 @@ from casino_p2p.store import journal, record_file
 from casino_p2p.store.cache import write_cache
 from casino_p2p.store.facts import LocalFacts, Person, write_facts
 from casino_p2p.store.file_names import record_path
+from casino_p2p.store.journal_games import last_setup
 from casino_p2p.store.outcome import Outcome
 
 GAMES, RUNS = 1000, 5
@@ -50,7 +51,8 @@ def add_game(home: Path, number: int, filler: list, finished: bool) -> None:
     write_cache(record, hashlib.sha256(data).digest(), outcome)
     write_facts(record, LocalFacts(people=(Person(0, "North"),), order=number + 1, saved=1e9))
     if not finished:
-        lines = JOURNAL.read_bytes() + journal.frame([setup.as_item()])
+        old = journal.frame([last_setup(JOURNAL).as_item()])
+        lines = JOURNAL.read_bytes().replace(old, journal.frame([setup.as_item()]))
         (home / "journals" / f"{owner}.journal").write_bytes(lines)
 
 
