@@ -31,7 +31,7 @@ class File:
         self.data = self.durable + left
         self.synced = len(self.data)
 
-    def _entry_lines(self):
+    def entry_lines(self):
         """Where each line starts and ends that holds an entry and is followed by no key."""
         lines = self.data.splitlines(keepends=True)
         ends = list(accumulate(map(len, lines)))
@@ -45,7 +45,7 @@ class File:
 
     def spoil_a_byte(self):
         """Of an entry, if there is one. The byte that ends a line takes two with it."""
-        if lines := self._entry_lines():
+        if lines := self.entry_lines():
             start, end = self._rng.choice([self._rng.choice(lines), *lines[-3:]])
             at = self._rng.choice([self._rng.randrange(start, end), end - 1])
             self.data = self.data[:at] + bytes([self.data[at] ^ 1]) + self.data[at + 1 :]
@@ -55,7 +55,7 @@ class File:
         self.data = self.data[:start] + bytes(len(self.data[start:end])) + self.data[end:]
 
     def put_back_an_older_copy(self):
-        if lines := self._entry_lines():
+        if lines := self.entry_lines():
             self.data = self.data[: self._rng.choice(lines)[0]]
             self.synced = len(self.data)
         return bool(lines)

@@ -77,7 +77,9 @@ class Witness:
             players = machine.told(Started)[-1].players
             owner = players[players[event.seat].machine].name
             hostile = any(owner in each.people for each in self.hostile)
-            require(hostile or event.seat in self.dishonest, f"{machine} blamed an honest seat: {event}")
+            require(
+                hostile or event.seat in self.dishonest, f"{machine} blamed an honest seat: {event}"
+            )
         elif isinstance(event, GameEnded) and not event.past:
             again = isinstance(machine.told(Started | GameEnded)[-1], GameEnded)
             require(not again, f"{machine} announced a second ending")
