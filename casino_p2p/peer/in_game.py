@@ -33,7 +33,7 @@ from casino_p2p.peer.presence import HERE_SECONDS
 from casino_p2p.peer.seats import ProgramPlays, check_seated
 from casino_p2p.peer.signer import Signer
 from casino_p2p.peer.sync import WATCHED_GAME_SECONDS, Sync, entry_in
-from casino_p2p.peer.wait_timer import WaitTimer
+from casino_p2p.peer.wait_timer import WAITING_SECONDS, WaitTimer
 from casino_p2p.referee.faults import BadSetup
 
 ASTRAY = (
@@ -174,6 +174,10 @@ class InGame(Phase):
 
     def _next_game_is_due(self) -> bool:
         """Whether it is time to let the user ask for a next game."""
+        # Just after a resume everybody seems absent, and could be left out with no warning.
+        unheard = [other for other in self.game.others.values() if other.unheard]
+        if any(other.seconds_down < WAITING_SECONDS for other in unheard) and not self._offers():
+            return False
         if self._closing:
             stays = self._context.settings.stays and not self._commands.leaving
             return self._closing.agreed and stays

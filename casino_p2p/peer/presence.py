@@ -23,6 +23,8 @@ class RemotePeer:
     #: It said that it was leaving, or that it has carried on without us.
     gone: bool = False
     moved_on: bool = False
+    #: We have resumed, and have not heard from it since.
+    unheard: bool = False
     #: Its record's length, by its last `here`, and head, by its last `have`.
     length: int | None = None
     head: bytes | None = None
@@ -51,7 +53,7 @@ class RemotePeer:
 
     def forget(self) -> None:
         """After a resume, it is not there until we hear from it."""
-        self.up, self.heard, self.through = False, None, None
+        self.up, self.heard, self.through, self.unheard = False, None, None, True
 
     def has_no_more_than(self, match: Match) -> bool:
         """Whether it has reported a record that is no longer than this one."""
@@ -66,7 +68,7 @@ class RemotePeer:
             self.through = None
         if up == self.up:
             return False
-        self.up, self.since = up, now
+        self.up, self.since, self.unheard = up, now, False
         return True
 
     @property

@@ -256,3 +256,14 @@ async def test_a_bot_that_takes_over_on_resuming_is_shown_to_the_others(room):
         bob.resume(auto=auto)
         await trio.sleep(30)
         assert status(ann).auto == status(cy).auto == status(bob).auto == shown
+
+
+@simulated
+async def test_resuming_is_no_way_round_the_countdown(room):
+    leader, _, (trailer,) = await waiting_for_one(room)
+    await room.adjourn(trailer)
+    room.network.delay = 0.3
+    trailer.resume()
+    await ask_to_carry_on(room, trailer)
+    await trio.sleep(5)
+    assert leader.told(Warned) and len(trailer.told(Started)) == 1
