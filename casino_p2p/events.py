@@ -350,6 +350,9 @@ class Leave:
     resign: bool = False
     #: Which of several people resigns. None is the one in turn, and is refused if none is.
     seat: int | None = None
+    #: The user did not choose to go: the terminal was closed, or the program was told to end.
+    #: Between games that leaves the table open, for `casino resume`.
+    interrupted: bool = False
 
 
 @dataclass(frozen=True)

@@ -36,8 +36,11 @@ class Link:
         self.dialled = dialled
         #: The reason that the other side gave for ending the link.
         self.goodbye: Goodbye | None = None
+        #: The other side ended it, or closed it in answer to our goodbye.
+        self.closed_by_both = False
         self.ended = trio.Event()
         self._parting: str | None = None
+        self._said_goodbye = False
         self._fault: Fault | None = None
         self._scope = trio.CancelScope()
         self._news = trio.Event()
@@ -98,6 +101,7 @@ class Link:
                 await trio.sleep(math.inf)
             except LinkError as error:
                 self.goodbye = error if isinstance(error, Goodbye) else None
+                self.closed_by_both = self.goodbye is not None or self._said_goodbye
                 if complaint:
                     faults.was_refused(self.key, host, complaint)
                 return
@@ -111,7 +115,9 @@ class Link:
                 if frame is None and self._parting is not None:
                     if self._fault:
                         await self.connection.frames.send(self._fault.as_frame())
-                    return await self.connection.frames.send(["goodbye", self._parting])
+                    await self.connection.frames.send(["goodbye", self._parting])
+                    self._said_goodbye = True
+                    return
                 if frame is not None or trio.current_time() >= beat:
                     await self.connection.frames.send(frame or ["ping"])
                     beat = trio.current_time() + HEARTBEAT_SECONDS

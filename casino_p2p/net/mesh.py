@@ -46,7 +46,8 @@ class Mesh:
         self._owner, self._nursery = owner, nursery
         self.faults = faults or FaultLog()
         self._rediallers: dict[bytes, Redialler] = {}
-        self._closing = False
+        #: The `goodbye` for every link, once we are closing.
+        self._closing = ""
         self.links: list[Link] = []
 
     def linked(self, key: bytes) -> bool:
@@ -62,7 +63,7 @@ class Mesh:
         self.links.append(link)
         task_status.started()
         if self._closing:
-            link.part("left")
+            link.part(self._closing)
         try:
             await link.run(self._owner.link_opened(link), self.faults)
         finally:
@@ -102,9 +103,9 @@ class Mesh:
             raise
         return await link_up(greeting, self._key, self.role, secret)
 
-    async def close(self) -> None:
-        self._closing = True
+    async def close(self, reason: str = "left") -> None:
+        self._closing = reason
         for link in self.links:
-            link.part("left")
+            link.part(reason)
         for link in list(self.links):
             await link.ended.wait()

@@ -6,6 +6,7 @@ from casino_p2p.events import Cheated, Ending, Notice, printable
 from casino_p2p.peer import endings, next_game
 from casino_p2p.peer.context import PeerContext
 from casino_p2p.peer.game import LiveGame
+from casino_p2p.peer.match import Match
 from casino_p2p.peer.sync import Sync
 
 #: How long we wait for whatever crossed the stop. Some clients send their `done` late.
@@ -13,6 +14,12 @@ CROSSING_SECONDS = 3
 #: How long we wait for the others' `done` before telling the user why.
 SILENT_SECONDS = 5
 CHANGED = "Word that crossed the resignation has come late, and changes the result."
+
+
+def keeps_table(context: PeerContext, match: Match) -> bool:
+    """Whether we host a table that outlives this game, and so keep our journal after it."""
+    hosts = context.journal.role == "host" and match.link_of(0) == context.links.key
+    return hosts and context.settings.stays and match.out.isdisjoint(match.machines_of([0]))
 
 
 class Closing:
@@ -64,7 +71,8 @@ class Closing:
         game, settings = self._game, self._context.settings
         unaware = endings.unconfirmed(game)
         wants_more = next_game.our_plan(game) is not None
-        if self._match.played_out and not unaware and not wants_more:
+        needs_journal = unaware or wants_more or keeps_table(self._context, self._match)
+        if self._match.played_out and not needs_journal:
             self._context.journal.forget()
         if settings.stays:
             return None

@@ -167,10 +167,10 @@ class Connections:
             shown = tuple((Address(host, port).short, who) for host, who in self._shown_at)
             self._emit(Listening(port, shown, code, not self._in_lobby()))
 
-    async def close(self) -> None:
+    async def close(self, reason: str) -> None:
         """Send what is waiting, and say goodbye."""
         if self._mesh:
-            await self._mesh.close()
+            await self._mesh.close(reason)
 
     def linked(self, key: bytes) -> bool:
         """Whether we have a link of our own to this process."""
@@ -189,13 +189,18 @@ class Connections:
         return [Address(host, self._listener.address.port) for host, _ in hosts]
 
     @property
+    def may_queue(self) -> bool:
+        """Whether the user will wait for a seat, or was already waiting before a resume."""
+        return self._settings.queues or self._journal.queued
+
+    @property
     def queueing(self) -> bool:
         """Whether we dial as one who will wait for a seat."""
         return self._mesh is not None and self._mesh.role == "queue"
 
     def starts_queueing(self, refusal: LinkError) -> bool:
         """True if we now do, so that it is worth dialling again."""
-        if not (self._mesh and self._mesh.role == "seat" and self._settings.queues):
+        if not (self._mesh and self._mesh.role == "seat" and self.may_queue):
             return False
         if refusal.cause in WAITS:
             self._mesh.role = "queue"

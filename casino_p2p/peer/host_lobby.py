@@ -23,7 +23,7 @@ from casino_p2p.peer.seats import EXEC
 from casino_p2p.record.setup import MAX_SEATS, Seat
 from casino_p2p.referee.game import is_key, options_of, rules_of
 from casino_p2p.rules import BadRules, Rules
-from casino_p2p.store.journal_state import Terms
+from casino_p2p.store.journal_state import Seating, Terms
 
 
 class HostLobby:
@@ -55,6 +55,25 @@ class HostLobby:
             if number in now or seat.link in returning
         )
         self.state = replace(self.state, seats=seats, hinted=last.hinted).without(())
+
+    def seating(self) -> Seating:
+        """What the journal keeps of the seats."""
+        seats = tuple((s.name, s.link, self.bots.get(s.name, "")) for s in self.state.seats)
+        return Seating(seats, tuple(sorted(self.state.hinted)), tuple(sorted(self.removed)))
+
+    def restore(self, seating: Seating) -> None:
+        """After a resume. Each guest's seat is kept until it sends its key again."""
+        own_link = self.state.seats[0].link
+        people = [seat for seat in self.state.seats if seat.key]
+        seats = []
+        for name, link, bot in seating.seats:
+            if link == own_link and not bot:
+                seats.append(replace(people.pop(0), name=name))
+            else:
+                seats.append(Seat(name, b"", link, bool(bot)))
+        self.bots = {name: bot for name, _, bot in seating.seats if bot}
+        self.removed = set(seating.removed)
+        self.state = replace(self.state, seats=tuple(seats), hinted=frozenset(seating.hinted))
 
     def awaited(self) -> set[bytes]:
         """The processes whose kept seats have no keys yet."""
@@ -94,11 +113,12 @@ class HostLobby:
         return len(keys - taken) == len(party) and all(map(is_key, keys))
 
     def sit(self, party: Sequence[Seat]) -> None:
-        """Raises BrokenRule. Sitting twice changes nothing."""
+        """Raises BrokenRule. Sitting twice gives no second seat, and no other name."""
         kept = self._seats_at(party[0].link)
-        if any(seat.key for seat in kept):
+        again = {seat.key for seat in kept} == {seat.key for seat in party}
+        if not again and any(seat.key for seat in kept):
             return
-        if not self.accepts(party):
+        if not again and not self.accepts(party):
             raise BrokenRule("lobby.admit", "a signing key that is unusable or taken")
         if not kept:
             self.state = self.state.with_seats(party)
@@ -125,13 +145,16 @@ class HostLobby:
         return None
 
     def change(self, command: LobbyCommand) -> None:
-        """Raises CannotDo."""
-        shown, self.starting = self.state, False
+        """Raises CannotDo, and then changes nothing. Any other change calls off a start."""
+        self._change(command)
+        self.starting = isinstance(command, Start)
+
+    def _change(self, command: LobbyCommand) -> None:
+        shown = self.state
         match command:
             case Start():
                 if problem := self.why_not_start():
                     raise CannotDo(problem)
-                self.starting = True
             case SetRules(rules):
                 _check_seats(rules, shown.wanted)
                 self.state = replace(shown, rules=rules)

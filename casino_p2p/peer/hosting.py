@@ -38,6 +38,9 @@ from casino_p2p.rules import Rules
 MAX_UNSEATED = 8
 #: How long a seat may take to come back to the lobby before the user hears of it.
 RETURN_SECONDS = 4
+#: How long a resumed lobby keeps the seat of a guest that has not linked again.
+KEPT_SECONDS = 30
+NOT_STARTING = "The table has changed, so the game has not started. Start it again."
 AWAITED = "The game starts once {} is back in the lobby. You can also remove them."
 CANNOT_PLAY = "Somebody came whose casino is too old for these rules, and was told to upgrade."
 NO_HINTED = "The casino of {} is too old to show that only some seats have hints."
@@ -63,6 +66,7 @@ class Hosting(Phase):
         self._shown: dict[Feed, LobbyState] = {}
         self._told_cannot_play = False
         self._name_awaited_at = trio.current_time() + RETURN_SECONDS
+        self._kept_until = trio.current_time() + KEPT_SECONDS
 
     def enter(self) -> None:
         if self._parting is not LEFT_EARLY:
@@ -70,9 +74,13 @@ class Hosting(Phase):
 
     def review(self) -> Step | None:
         lobby = self.lobby
+        if trio.current_time() > self._kept_until:
+            for key in lobby.awaited():
+                self._free_seats_of(key)
         if lobby.state.hinted and (old := self._names_at(self._links.outdated())):
             lobby.state = replace(lobby.state, hinted=frozenset())
             self._context.emit(Notice(f"{NO_HINTED.format(old)} So now none has."))
+        self._store()
         for feed in (feed for feed in self._links.feeds if feed.link.open):
             self._show(feed)
         if lobby.state != self._told and self._on_show:
@@ -82,6 +90,16 @@ class Hosting(Phase):
             self._name_awaited_at = math.inf
             self._context.emit(Notice(AWAITED.format(self._names_at(lobby.awaited()))))
         return self._start() if lobby.ready else None
+
+    def _store(self) -> None:
+        """Before anybody is shown a change, so that a resumed lobby is the one that they saw."""
+        journal, terms, seating = self._context.journal, self.lobby.terms(), self.lobby.seating()
+        if (terms, seating) == (journal.terms, journal.seating):
+            return
+        if journal.damaged:  # starting over would hide that
+            journal.write(terms.as_item(), seating.as_item(), sync=True)
+        else:  # so that guests who keep coming and going cannot fill the disk
+            journal.start_over(list(journal.seeds), terms.as_item(), seating.as_item())
 
     def _show(self, feed: Feed) -> None:
         state, before = self.lobby.state, self._shown.get(feed)
@@ -136,8 +154,10 @@ class Hosting(Phase):
         if not isinstance(command, LobbyCommand):
             raise CannotDo(NOT_STARTED)
         self._check_all_can_follow(command)
+        starting = self.lobby.starting
         self.lobby.change(command)
-        self._context.journal.write(self.lobby.terms().as_item())
+        if starting and not self.lobby.starting:
+            self._context.emit(Notice(NOT_STARTING))
         preset, house_rules = self.lobby.state.rules.nearest()
         if isinstance(command, SetRules) and not house_rules:
             self._context.journal.write(["preset", preset])
@@ -185,9 +205,14 @@ class Hosting(Phase):
 
     def link_ended(self, link: Link) -> None:
         self._shown = {feed: seen for feed, seen in self._shown.items() if feed.link is not link}
-        if link.role == "seat" and not self._context.net.linked(link.key):
+        if link.role == "seat":
+            self._free_seats_of(link.key)
+
+    def _free_seats_of(self, key: bytes) -> None:
+        """Unless the process has a link."""
+        if not self._context.net.linked(key):
             starting = self.lobby.starting
-            self.lobby.stand_up(link.key)
+            self.lobby.stand_up(key)
             if starting and not self.lobby.starting:
                 self._context.emit(Notice("Somebody has left, so the game has not started."))
 

@@ -26,6 +26,7 @@ from casino_p2p.peer.context import PeerContext
 from casino_p2p.peer.feed import Feed
 from casino_p2p.peer.game import LiveGame
 from casino_p2p.peer.game_commands import GameCommands
+from casino_p2p.peer.lobby import HOST_IS_AWAY
 from casino_p2p.peer.match import Match
 from casino_p2p.peer.next_step import StartNext, next_step
 from casino_p2p.peer.phase import Agreed, Phase, Reopened, RolledBack, Step
@@ -41,6 +42,10 @@ ASTRAY = (
     "release of casino cannot. You can carry on without them, or all start a new game."
 )
 CALLED_OFF_WITHOUT_US = "The others have called the game off, without you. It counts for nobody."
+UNKNOWN_SEAT = (
+    "{}'s table has gone on to other games, and no longer knows your seat. Join it again."
+)
+HOST_AWAY_SECONDS = 2
 ROLLED_BACK = "The new game is called off, as {} took back the offer. The game before goes on."
 FOLLOW_OR_CARRY_ON = "The host has gone back to the lobby. Follow, or carry on without the host."
 
@@ -158,8 +163,17 @@ class InGame(Phase):
             if other.changes(self._context.net.linked(key) and key not in astray):
                 for seat in () if self._sync.quiet else self.match.seats_of(key):
                     game.announcer.send(LinkChanged(seat, other.up))
+            if self._is_waiting_for_host(key):
+                game.announcer.notice_once(HOST_IS_AWAY)
             if key in astray and other.seconds_down > HERE_SECONDS:
                 game.announcer.notice_once(ASTRAY.format(endings.players_at(game, [key])))
+
+    def _is_waiting_for_host(self, key: bytes) -> bool:
+        """Whether this is the host, lost without a word while we wait for a next game."""
+        game, other = self.game, self.game.others[key]
+        is_host = game.has_host and key == self.match.link_of(0)
+        waiting = self._context.settings.stays and bool(self.match.winners)
+        return is_host and waiting and not other.gone and other.seconds_down > HOST_AWAY_SECONDS
 
     def _offers(self) -> tuple[Offered, ...]:
         standing = next_game.standing_offers(self.game).items()
@@ -262,7 +276,11 @@ class InGame(Phase):
 
     def turned_away(self, key: bytes, error: LinkError) -> Step | None:
         others = self.game.others
-        if error.cause != "moved-on" or key not in others:
+        # A process that we have not met since resuming may have forgotten us altogether.
+        forgotten = (
+            error.cause in ("started", "full", "code") and key in others and others[key].unheard
+        )
+        if key not in others or not (error.cause == "moved-on" or forgotten):
             return None
         others[key].says_moved_on()
         # One seat's word is not enough to make us leave the others.
@@ -272,6 +290,8 @@ class InGame(Phase):
             return None
         if game.seats and self.match.winners:
             return MovedOn(*astuple(endings.describe(game)))
+        if forgotten:
+            return LeftOut(UNKNOWN_SEAT.format(endings.players_at(game, [key])))
         # One who speaks from a lobby has not carried this game on.
         from_a_lobby = game.notes.reopened is not None or key in self._gameless
         if game.seats and reopening.was_called_off(game):

@@ -23,7 +23,7 @@ from casino_p2p.peer.admission import WAITS, Roster
 from casino_p2p.peer.context import PeerContext
 from casino_p2p.peer.feed import EVENING, Feed
 from casino_p2p.peer.keys import own_seats
-from casino_p2p.peer.lobby import LEFT_EARLY, NOT_STARTED, LobbyState, party_frame
+from casino_p2p.peer.lobby import HOST_IS_AWAY, LEFT_EARLY, NOT_STARTED, LobbyState, party_frame
 from casino_p2p.peer.lobby_chat import LobbyChat
 from casino_p2p.peer.match import Match
 from casino_p2p.peer.phase import Agreed, CannotDo, Phase, Step
@@ -68,6 +68,9 @@ class Joining(Phase):
         self._refusal: TableError | None = None
         #: The host may have seated us without our hearing of it, so the seed is worth keeping.
         self._maybe_seated = False
+        #: The last link on which we asked for a seat.
+        self._sat_on: Link | None = None
+        self._left = False
 
     def leave(self) -> None:
         self._context.net.stop_queueing()
@@ -78,13 +81,15 @@ class Joining(Phase):
             self._last_linked = now
         alone_for = now - self._last_linked
         expected_back = self._journal.resumed or self._queued or self._parting is not LEFT_EARLY
-        timeout = settings.timeout if expected_back else settings.lobby_timeout
+        # A person who is at the table decides for themselves how long to wait for its host.
+        attended = self._told is not None and settings.timeout is None
+        timeout = settings.timeout if expected_back or attended else settings.lobby_timeout
         if timeout is not None and alone_for > timeout:
             self._maybe_seated = not self._queued
             advice = "If the game had begun, `casino resume` returns to it; if not, join again."
             return TableError(f"The host is gone: no answer for {timeout:g} s. {advice}")
         if alone_for > 2 and not self._told_lost:
-            self._context.emit(Notice("The host cannot be reached. Trying again."))
+            self._context.emit(Notice(HOST_IS_AWAY))
         self._told_lost = alone_for > 2
         return self._refusal
 
@@ -102,6 +107,7 @@ class Joining(Phase):
 
     def on_command(self, command: Command | ProgramPlays) -> Step | None:
         if isinstance(command, Leave):
+            self._left = True
             adjourned = Ending("unfinished", "The game is adjourned: `casino resume` returns.")
             return adjourned if self._had_a_game else self._parting
         if isinstance(command, LobbyCommand):
@@ -120,7 +126,9 @@ class Joining(Phase):
         return bool(self._journal.history or self._journal.damaged)
 
     def can_delete_journal(self) -> bool:
-        return not (self._maybe_seated or self._had_a_game)
+        # If the host has not heard us leave, it holds our seat, and will know us by our link key.
+        unheard = self._left and self._sat_on is not None and not self._sat_on.closed_by_both
+        return not (unheard or self._maybe_seated or self._had_a_game)
 
     def advert(self) -> Advert:
         missing = (
@@ -188,9 +196,10 @@ class Joining(Phase):
 
     def _wait(self, feed: Feed, reason: str) -> TableError | None:
         reason = reason if reason in WAITS else "started"
-        if not self._context.settings.queues:
+        if not self._context.net.may_queue:
             return TableError(str(Goodbye(reason)))
         if not self._queued:
+            self._journal.write(["queued", 1], sync=True)
             self._context.emit(Notice(QUEUED[reason]))
         self._queued, self._told = True, None
         self._shown.pop(feed.link, None)
@@ -207,6 +216,7 @@ class Joining(Phase):
         fits = len(state.seats) + len(party) <= MAX_SEATS
         self._show(state.with_seats(party) if to_come and fits else state)
         if party and first:
+            self._sat_on = feed.link
             feed.send_first("sit", party_frame(party))
         return None
 

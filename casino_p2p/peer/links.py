@@ -1,6 +1,6 @@
 """This process's links: keeping each in the state that `admit` gives it, and routing its frames."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from casino_p2p.net.addresses import Address
@@ -9,7 +9,7 @@ from casino_p2p.net.faults import BrokenRule
 from casino_p2p.net.frames import Frame
 from casino_p2p.net.handshake import Greeting
 from casino_p2p.net.link import Link
-from casino_p2p.peer.admission import MAX_WATCHERS, Admission, LinkState, Roster, admit
+from casino_p2p.peer.admission import MAX_QUEUE, MAX_WATCHERS, Admission, LinkState, Roster, admit
 from casino_p2p.peer.connections import Connections
 from casino_p2p.peer.feed import EVENING, Feed
 from casino_p2p.peer.lobby import read_party
@@ -25,6 +25,8 @@ from casino_p2p.store.journal_state import JournalState
 from casino_p2p.text import printable
 
 MAX_LOCATOR = MAX_KNOWN = 64
+#: Strangers who keep coming and going must not fill the disk.
+MAX_QUEUE_CHANGES = 256
 
 
 @dataclass(eq=False)
@@ -61,8 +63,9 @@ class Links:
     ) -> None:
         self._net, self._journal, self._phase, self._take = net, journal, phase, take
         self.key, self.watching = net.key, net.watching
-        #: Every link. Those that wait are in order of arrival.
+        #: Every link.
         self.neighbours: list[Neighbour] = []
+        self._queue_changes = 0
         self.past = PastGames(journal)
         #: The games that we have left for a lobby.
         self.left_games: set[bytes] = set()
@@ -88,13 +91,27 @@ class Links:
 
     def queue(self) -> tuple[str, ...]:
         """The names of the people who wait for a seat."""
-        queued = (n for n in self.neighbours if n.state is LinkState.QUEUED and n.link.open)
+        queued = (n for n in self._in_order() if n.state is LinkState.QUEUED and n.link.open)
         parties = {each.link.key: each.party for each in queued}
         return tuple(printable(seat.name) for party in parties.values() for seat in party)
 
+    def _in_order(self) -> list[Neighbour]:
+        """Those in the stored queue come first, so that neither side's crash costs a place."""
+        places = {key: place for place, key in enumerate(self._journal.queue)}
+        return sorted(self.neighbours, key=lambda each: places.get(each.link.key, len(places)))
+
+    def _store_queue(self, keys: Iterable[bytes]) -> None:
+        queue = tuple(dict.fromkeys(keys))[-2 * MAX_QUEUE :]
+        if queue != self._journal.queue and self._queue_changes < MAX_QUEUE_CHANGES:
+            self._queue_changes += 1
+            self._journal.write(["queue", queue], sync=True)
+
+    def _leave_queue(self, key: bytes) -> None:
+        self._store_queue(each for each in self._journal.queue if each != key)
+
     def review(self) -> None:
         """Decide on each link again, since the table may have changed."""
-        for each in list(self.neighbours):
+        for each in self._in_order():
             if each.link.open:
                 self._place(each, 0 if each.state is LinkState.ACTIVE else len(each.party) or 1)
 
@@ -132,6 +149,7 @@ class Links:
                 self._move(neighbour, state)
             if not neighbour.asked_to_wait:
                 neighbour.asked_to_wait = True
+                self._store_queue([*self._journal.queue, link.key])
                 neighbour.feed.follow(None)
                 neighbour.feed.send_first("wait", ["wait", str(reason)])
         return state
@@ -145,6 +163,7 @@ class Links:
     def _let_in(self, neighbour: Neighbour) -> None:
         phase, feed, party = self._phase(), neighbour.feed, neighbour.party
         self._move(neighbour, LinkState.ACTIVE)
+        self._leave_queue(feed.link.key)
         feed.follow(phase.match)
         phase.link_opened(feed, party)
         if self._our_watchers():
@@ -214,7 +233,9 @@ class Links:
     # What the mesh and the gate ask.
 
     def is_seated(self, key: bytes) -> bool:
-        return not self._roster().needs_code(key)
+        roster = self._roster()
+        # At a private table, a guest in the lobby has the code and must show it again.
+        return not roster.needs_code(key) or (key in roster.seated and not self._journal.code)
 
     def refusal(self, key: bytes, role: str) -> str | None:
         if not is_key(key) or key == self.key:
@@ -243,6 +264,8 @@ class Links:
     def link_ended(self, link: Link) -> None:
         watchers = self._our_watchers()
         self.neighbours[:] = [each for each in self.neighbours if each.link is not link]
+        if link.goodbye and link.goodbye.cause == "left":
+            self._leave_queue(link.key)
         if watchers != self._our_watchers():
             self._send_watcher_count(self.feeds)
         self._take(self._phase().link_ended(link))

@@ -29,6 +29,7 @@ from casino_p2p.events import (
 )
 from casino_p2p.net.errors import LinkError
 from casino_p2p.peer import endings, recovery, reopening
+from casino_p2p.peer.closing import keeps_table
 from casino_p2p.peer.connections import Connections
 from casino_p2p.peer.context import PeerContext
 from casino_p2p.peer.exception_groups import leaves
@@ -47,7 +48,8 @@ from casino_p2p.referee.deal import prepare
 from casino_p2p.store.folders import StoreError
 from casino_p2p.store.journal_state import JournalState
 
-UNAWARE = "The ending of a game has not reached {}. `casino resume` gives it to them."
+STILL_OPEN = "The table is still open: `casino resume` returns to it."
+UNAWARE = "The ending of a game has not reached {}. `casino resume {}` gives it to them."
 STOPPED_CHECKING = "The saved game is as it was. `casino resume` returns to it."
 
 
@@ -59,7 +61,10 @@ def _first(context: PeerContext, saved: recovery.Saved, game: LiveGame | None) -
     if not journal.seeds and journal.role == "host":
         return Serving(context)
     if journal.terms and not (saved.entries or knows_others):
-        return Hosting(context, HostLobby(journal.terms, own_seats(journal, context.settings)))
+        lobby = HostLobby(journal.terms, own_seats(journal, context.settings))
+        if journal.seating:
+            lobby.restore(journal.seating)
+        return Hosting(context, lobby)
     if context.settings.table or knows_others:
         return Joining(context, saved)
     if journal.history:
@@ -99,6 +104,7 @@ class Peer:
         self._outcome: Ending | TableError | None = None
         #: Nothing is reviewed, and so nothing told, before the interface knows where we listen.
         self._arrived = False
+        self._interrupted = False
         self._life = trio.CancelScope()
         #: Round the replay of a saved game, which no phase is there yet to cut short.
         self._checking = trio.CancelScope()
@@ -109,7 +115,8 @@ class Peer:
             # An offer may arrive before the command is carried out.
             command = replace(command, without=self._status.without if self._status else ())
         self._ask.send_nowait(command)
-        if command == Leave():
+        if isinstance(command, Leave) and not command.resign:
+            self._interrupted |= command.interrupted
             self._checking.cancel()
 
     async def run(self, emit: Emit) -> Ending:
@@ -159,6 +166,8 @@ class Peer:
                 self._take(step or TableError(str(error)))
             await trio.lowlevel.checkpoint_if_cancelled()
             self._arrived = True
+            if journal.closed:
+                journal.write(["closed", 0])
             if game:
                 game.replay_events()
                 nursery.start_soon(self._run_commands)
@@ -168,13 +177,40 @@ class Peer:
             while True:
                 self._reevaluate()
                 await trio.sleep(1)
+        if self._interrupted and self._table_stays_open():
+            await self._step_away()
+        else:
+            await self._leave()
+
+    def _table_stays_open(self) -> bool:
+        """Whether we are at a network table between games, and would have gone on there."""
+        phase, journal = self._phase, self._journal
+        if not (self._arrived and phase.between_games and isinstance(self._outcome, Ending)):
+            return False
+        if phase.match:
+            return keeps_table(self._context, phase.match)
+        return journal.role in ("host", "join") and bool(journal.seeds)
+
+    async def _step_away(self) -> None:
+        """Keep the journal, and let the others go on dialling us."""
+        assert isinstance(self._outcome, Ending)
+        self._phase.save()
+        self._journal.write(sync=True)
+        await self._context.net.close("busy")
+        await self._context.programs.close()
+        self._outcome = replace(self._outcome, message=STILL_OPEN)
+
+    async def _leave(self) -> None:
+        context, journal = self._context, self._journal
         self._phase.say_goodbye()
-        await net.close()
-        await programs.close()
+        await context.net.close("left")
+        await context.programs.close()
         if (self._arrived or not journal.resumed) and self._phase.can_delete_journal():
             journal.forget()
-        if isinstance(self._outcome, Ending) and (unaware := links.past.unaware()):
-            warning = UNAWARE.format(" and ".join(unaware))
+        elif self._arrived and self._phase.between_games and isinstance(self._outcome, Ending):
+            journal.write(["closed", 1])
+        if isinstance(self._outcome, Ending) and (unaware := context.links.past.unaware()):
+            warning = UNAWARE.format(" and ".join(unaware), journal.disk and journal.disk.name)
             self._outcome = replace(self._outcome, message=f"{warning} {self._outcome.message}")
 
     async def _run_commands(self) -> None:

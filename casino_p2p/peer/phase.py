@@ -76,6 +76,11 @@ class Phase:
     def say_goodbye(self) -> None:
         """The links are about to close."""
 
+    @property
+    def between_games(self) -> bool:
+        """Whether leaving now would close or leave the table, and not just adjourn a game."""
+        return self.match is None or self.match.stopped
+
     @abstractmethod
     def can_delete_journal(self) -> bool:
         """Whether the journal can go, now that we have left."""

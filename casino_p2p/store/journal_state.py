@@ -17,7 +17,14 @@ from casino_p2p.record.encoding import (
 )
 from casino_p2p.record.entry import Entry
 from casino_p2p.record.note import Note
-from casino_p2p.record.setup import MAX_NAME, Options, extension_names, extensions_of, read_options
+from casino_p2p.record.setup import (
+    MAX_NAME,
+    MAX_SEATS,
+    Options,
+    extension_names,
+    extensions_of,
+    read_options,
+)
 from casino_p2p.rules.house import EXTENSIONS
 from casino_p2p.store import journal
 from casino_p2p.store.folders import StoreError
@@ -45,7 +52,7 @@ class Seed:
 
 @dataclass(frozen=True)
 class Terms:
-    """A host's lobby, less the joiners, who come back by themselves."""
+    """A host's lobby, apart from its `Seating`."""
 
     options: Options
     wanted: int | None
@@ -56,6 +63,31 @@ class Terms:
     def as_item(self) -> list[Value]:
         allowed = [int(self.watchers), int(self.hints)]
         return ["terms", self.options, self.wanted or 0, *allowed, self.bots]
+
+
+@dataclass(frozen=True)
+class Seating:
+    """Who sits where in a host's lobby."""
+
+    #: Each seat's name and link key, and the bot that the host runs there, or "".
+    seats: tuple[tuple[str, bytes, str], ...]
+    #: The names of those who have hints of their own.
+    hinted: tuple[str, ...]
+    #: The link keys that the host has sent away.
+    removed: tuple[bytes, ...]
+
+    def as_item(self) -> list[Value]:
+        return ["seating", self.seats, self.hinted, self.removed]
+
+    @classmethod
+    def read(cls, seats: Value, hinted: Value, removed: Value) -> "Seating":
+        """Raises Malformed."""
+        rows = (array(row, 3) for row in array(seats, most=MAX_SEATS))
+        return cls(
+            tuple((text(n, MAX_NAME, 1), blob(k, 32), text(b, _LONG_TEXT)) for n, k, b in rows),
+            tuple(text(name, MAX_NAME, 1) for name in array(hinted, most=MAX_SEATS)),
+            tuple(blob(key, 32) for key in array(removed)),
+        )
 
 
 @dataclass(frozen=True)
@@ -87,6 +119,13 @@ class JournalState:
         self.code = ""
         self.seeds: list[Seed] = []
         self.terms: Terms | None = None
+        self.seating: Seating | None = None
+        #: For a host, the link keys that wait for a seat, in order of arrival.
+        self.queue: tuple[bytes, ...] = ()
+        #: For a guest, whether it has been asked to wait for a seat.
+        self.queued = False
+        #: The user has quit this table between games, so `casino resume` prefers any other.
+        self.closed = False
         #: The preset that the user last chose for this table, or "".
         self.preset = ""
         #: Its place among the user's games and tables. A later one has a higher number.
@@ -240,6 +279,8 @@ class JournalState:
         for seed in self.seeds:
             del self._lasting["seed", seed.secret]
         self._lasting.pop("terms", None)
+        self._lasting.pop("seating", None)
+        self.seating = None
         self._extensions.clear()
         self.seeds, self.history, self.damaged = [], [], False
         existed, self._exists = self._exists, False
@@ -284,6 +325,14 @@ class JournalState:
                 self.preset = text(name, 32)
             case ["order", number]:
                 self.order = uint(number)
+            case ["seating", seats, hinted, removed]:
+                self.seating = Seating.read(seats, hinted, removed)
+            case ["queue", keys]:
+                self.queue = tuple(blob(key, 32) for key in array(keys))
+            case ["queued", queued]:
+                self.queued = flag(queued)
+            case ["closed", closed]:
+                self.closed = flag(closed)
             case ["listened", host, port]:
                 self.listened = text(host, 253), uint(port, 2**16)
             case ["bind", host]:

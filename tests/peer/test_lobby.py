@@ -137,13 +137,15 @@ async def test_a_host_that_crashes_finds_its_lobby_again(room):
     ann.kill()
     await room.all_told(Notice, [bob])
     ann.resume()
-    await room.all_told(Lobby, [ann], 2)
-    assert seated(ann) == ["Ann", "Easy bot", "Bob"]
+    await room.all_told(Lobby, [ann])
+    assert seated(ann) == ["Ann", "Bob", "Easy bot"]
 
 
 @simulated
 async def test_a_joiner_whose_host_vanishes_keeps_its_seed(room):
-    ann, bob = await lobby(room, "Ann", "Bob")
+    ann, bob = room.machine("Ann"), room.machine("Bob")
+    bob.settings["timeout"] = 60
+    await room.seat([ann, bob], terms(None))
     ann.at_step = lambda step: step == "save" and ann.kill()
     ann.ask(Start())
     await room.all_gone(ann, bob)

@@ -253,6 +253,7 @@ async def test_there_is_no_rematch_with_someone_who_offered_and_left(room):
         "Bob has left, so there is no rematch.",
         "The game is over, so there is nothing to carry on.",
     ]
+    await room.adjourn(ann)
     assert ann.disk.data is bob.disk.data is None
 
 

@@ -117,6 +117,7 @@ async def test_secrets_stay_until_the_last_entry_is_saved_everywhere(room):
     other.resume()
     await room.finish(machines)
     assert (mover.running, other.running) == (False, True)
+    await room.adjourn(other)
     assert mover.disk.data is other.disk.data is None
 
 

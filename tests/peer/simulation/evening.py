@@ -2,7 +2,9 @@
 
 import math
 
-from casino_p2p.events import LeftOut, Lobby, Reopen, SetRules, Start, Started, Status
+import trio
+
+from casino_p2p.events import Leave, LeftOut, Lobby, Reopen, SetRules, Start, Started, Status
 from casino_p2p.net.addresses import DEFAULT_PORT, Address
 from tests.peer.simulation.room import ONE_DEAL, terms
 from tests.peer.simulation.trial import Trial, regional_rules
@@ -48,14 +50,21 @@ class Evening(Trial):
                 self.crash(victim, step)
 
         victim.at_step = at_step
+        self.room.nursery.start_soon(self._kill_the_host_between_games)
 
-    def crash(self, machine, step):
-        # Between deleting one journal and writing the next, a host's table goes with it.
-        if machine is not self.host or not machine.shelf or self._keeps_a_journal(step):
-            super().crash(machine, step)
-
-    def _keeps_a_journal(self, step):
-        return self.host.disk.data is not None and not step.startswith("delete")
+    async def _kill_the_host_between_games(self):
+        """On the game-over screen, and again in the lobby."""
+        host = self.host
+        for phase in ["hosting"] if self.calls_off else ["stopped", "hosting"]:
+            while not (host.shelf and any(s.phase == phase for s in host.told(Status)[-1:])):
+                await trio.sleep(0.1)
+            await trio.sleep(self.rng.choice([0, 0.2]))
+            if host.running and not self._last_game() and self.rng.random() < 0.6:
+                self.happened["hosts killed between games"] += 1
+                if self.rng.random() < 0.3:
+                    host.ask(Leave(interrupted=True))
+                else:
+                    host.cut_power()
 
     def _wants_to_come(self, machine):
         if machine in self.watchers:

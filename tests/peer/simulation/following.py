@@ -33,7 +33,7 @@ async def carry_on(room, stayers, bots):
 
 
 def dealt_in_last_game(machine):
-    return isinstance(machine.told(Started | Round)[-1], Round)
+    return any(isinstance(last, Round) for last in machine.told(Started | Round)[-1:])
 
 
 def names(verdict):
