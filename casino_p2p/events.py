@@ -88,8 +88,10 @@ class Started(Event):
     hints: bool
     scores: tuple[int, ...]
     follows: Followed | None
-    #: As in `Lobby`. With several, no event but `MyTurn` has a hand or a drawn card.
+    #: As in `Lobby`. With several, only `MyTurn` and `OpenHands` have a hand or a drawn card.
     people: tuple[int, ...] = ()
+    #: The people play with their cards face up, so nobody has to look away.
+    open_hands: bool = False
 
 
 @dataclass(frozen=True)
@@ -149,6 +151,13 @@ class Moved(Event):
         cut_short = after.result is not None and after.result.early
         sweep = before.sweeps_score and not table and not cut_short
         return cls(seat, move, after, (), slot, table, sweep)
+
+
+@dataclass(frozen=True)
+class OpenHands(Event):
+    """Under `open_hands`, after each `Round`, `Drew` and `Moved`: each person's seat and cards."""
+
+    hands: tuple[tuple[int, tuple[Card, ...]], ...]
 
 
 @dataclass(frozen=True)
@@ -280,7 +289,8 @@ class Status(Event):
     absent: tuple[Absent, ...] = ()
     #: Those that stand, mine included. One that is no longer here has lapsed.
     offers: tuple[Offered, ...] = ()
-    #: Of "start", "say", "nudge", "resign", "rematch", "carry on", "carry on with bots", "lobby".
+    #: Of "start", "say", "nudge", "resign", "undo", "rematch", "carry on", "carry on with bots"
+    #: and "lobby".
     allowed: tuple[str, ...] = ()
     #: Whom carrying on would leave out, while that is allowed.
     without: tuple[int, ...] = ()
@@ -326,6 +336,14 @@ class Notice(Event):
 @dataclass(frozen=True)
 class Play:
     move: Move
+
+
+@dataclass(frozen=True)
+class Undo:
+    """Take back the last move that a person made, and all after it. Only `casino play` allows it.
+
+    The game is then announced again from `Started`, as past, and that person's `MyTurn` follows.
+    """
 
 
 @dataclass(frozen=True)
@@ -425,7 +443,7 @@ class SetWatchers:
 
 
 LobbyCommand = Start | SetRules | SetPlayers | AddBot | Remove | Swap | SetHints | SetWatchers
-Command = Play | Say | Nudge | Leave | Rematch | CarryOn | Reopen | LobbyCommand
+Command = Play | Undo | Say | Nudge | Leave | Rematch | CarryOn | Reopen | LobbyCommand
 Emit = Callable[[Event], None]
 Ask = Callable[[Command], None]
 
