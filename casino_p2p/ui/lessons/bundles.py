@@ -8,7 +8,9 @@ from casino_p2p.ui.lessons.lesson import Course, Lesson
 _lesson = partial(Lesson, rules=Rules.preset("bundles"), for_a_child=True)
 
 BUNDLES = Course(
-    "casino tutorial --rules bundles",
+    "bundles",
+    "Stealing Bundles",
+    "A matching game for young children.",
     "Let's play Stealing Bundles! You look for cards that match. When it is your turn, you play "
     "one card. Try to win lots of cards.",
     (

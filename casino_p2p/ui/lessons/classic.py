@@ -103,4 +103,6 @@ LESSONS = (
         nudge="Your ten can pair with Big Casino, and take a group that makes 10 as well.",
     ),
 )
-CLASSIC = Course("casino tutorial", _OPENING, LESSONS, _CLOSING)
+CLASSIC = Course(
+    "classic", "Casino", "Start here if you have never played.", _OPENING, LESSONS, _CLOSING
+)

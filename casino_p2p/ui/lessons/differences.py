@@ -15,7 +15,9 @@ def differences(rules: Rules) -> Course:
     name = rules.nearest()[0]
     lessons = (*_taking(rules), *_building(rules), *_scoring(rules))
     return Course(
-        f"casino tutorial --rules {name}",
+        name,
+        f"{name.capitalize()} Casino",
+        "For those who know the classic game.",
         f"{name.capitalize()} Casino. {TABLE[name].about} These lessons show only what differs "
         "from classic Casino, which casino tutorial teaches.",
         tuple(replace(lesson, rules=rules) for lesson in lessons),

@@ -68,8 +68,18 @@ class Lesson:
 class Course:
     """The lessons of one game, between a welcome and a farewell."""
 
-    #: What starts it.
-    command: str
+    #: The game that it teaches, which "Play now" starts.
+    preset: str
+    #: Its name in a list of courses, and whom it is for.
+    title: str
+    about: str
     opening: str
     lessons: tuple[Lesson, ...]
     closing: str
+
+    @property
+    def command(self) -> str:
+        """The shell command that starts this course."""
+        if self.preset == "classic":
+            return "casino tutorial"
+        return f"casino tutorial --rules {self.preset}"
