@@ -27,6 +27,7 @@ _sitting = options.together(
 @click.option("--players", type=_SEATS, metavar="N", help="Fill N seats, with normal bots.")
 @options.rules_options
 @click.option("--seed", type=int, metavar="N", help="Repeat the cards and bots of this seed.")
+@click.option("--open-hands", is_flag=True, help="Show every person's cards, but never a bot's.")
 @_people
 @_sitting
 def play(
@@ -35,6 +36,7 @@ def play(
     preset: str | None,
     house: tuple[str, ...],
     seed: int | None,
+    open_hands: bool,
     name: str | None,
     persons: tuple[str, ...],
     **flags: Any,
@@ -44,7 +46,7 @@ def play(
 
     rules = options.chosen_rules(preset, house)
     chosen = wiring.Flags(**flags, preset=options.chosen_preset(preset))
-    tables.play(chosen, tables.people(name, persons), rules, bots, players, seed)
+    tables.play(chosen, tables.people(name, persons), rules, bots, players, seed, open_hands)
 
 
 @click.command()

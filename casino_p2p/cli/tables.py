@@ -81,6 +81,7 @@ def play(
     bots: tuple[str, ...],
     players: int | None,
     seed: int | None,
+    open_hands: bool = False,
 ) -> None:
     """Sit at a table with no network. Normal bots fill the seats that are left."""
     seated = len(names) + len(bots)
@@ -89,7 +90,7 @@ def play(
     agreed = terms(rules, bots, players, watchers=False, hints=True, people=len(names))
     entropy = os.urandom if seed is None else seeded_entropy(seed)
     with closing(JournalFile()) as disk:
-        sit(flags, keys.to_play(disk, entropy, names, agreed), entropy)
+        sit(flags, keys.to_play(disk, entropy, names, agreed, open_hands=open_hands), entropy)
 
 
 def host(

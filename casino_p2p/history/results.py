@@ -94,7 +94,8 @@ def results(summaries: Iterable[Summary]) -> list[Result]:
 
 def _counts(summary: Summary) -> bool:
     outcome = summary.outcome
-    return not (summary.facts.watched or outcome.has_stand_in or outcome.opening_unchecked)
+    facts = summary.facts
+    return not (facts.watched or facts.undone or outcome.has_stand_in or outcome.opening_unchecked)
 
 
 def _progress(summary: Summary) -> tuple[object, ...]:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from casino_p2p.events import Emit, Event, Notice, Seated
+from casino_p2p.events import Drew, Emit, Event, Moved, Notice, OpenHands, Round, Seated, Started
 from casino_p2p.peer.context import PeerContext
 from casino_p2p.peer.match import Match
 from casino_p2p.peer.seats import LocalSeat, for_people
@@ -15,6 +15,7 @@ class Announcer:
     def __init__(self, context: PeerContext, match: Match, seats: Mapping[int, LocalSeat]) -> None:
         self._context, self._match, self._seats = context, match, seats
         self._people = tuple(seat.number for seat in seats.values() if seat.is_users)
+        self._open_hands = context.journal.open_hands and len(self._people) > 1
         self.started = False
         #: The events of the record, for a listener that comes to the game late.
         self._history: list[tuple[Emit, Event]] = []
@@ -36,8 +37,19 @@ class Announcer:
     def record(self, event: Event) -> None:
         """Send an event that is part of the game's history."""
         addressed = self._addressed(event)
+        if self._open_hands and isinstance(event, Round | Drew | Moved):
+            addressed.append((self._context.emit, self._hands()))
         self._history += addressed
         self._send(addressed)
+
+    @property
+    def mark(self) -> int:
+        """The present point of the history, for `rewind`."""
+        return len(self._history)
+
+    def rewind(self, mark: int) -> None:
+        """Forget the history after this point."""
+        del self._history[mark:]
 
     def once(self, event: Event) -> None:
         """Send the event, unless it has been sent since `start`."""
@@ -58,10 +70,18 @@ class Announcer:
                 self.send(event)
         self._current = current
 
+    def _hands(self) -> OpenHands:
+        hands = (self._seats[seat].holder.hand(self._match.referee) for seat in self._people)
+        cards = (tuple(hand.values()) for hand in hands)
+        return OpenHands(tuple(zip(self._people, cards, strict=True)))
+
     def _addressed(self, event: Event) -> list[tuple[Emit, Event]]:
         interface, programs = self._context.emit, self._context.programs
         # Several people share the screen, so each sees a hand only on being asked to move.
-        addressed = [] if len(self._people) == 1 else [(interface, for_people(event, self._people))]
+        shared = for_people(event, self._people)
+        if isinstance(shared, Started):
+            shared = replace(shared, open_hands=self._open_hands)
+        addressed = [] if len(self._people) == 1 else [(interface, shared)]
         for seat in self._seats.values():
             alone = self._people == (seat.number,)
             listeners = filter(None, (interface if alone else None, programs.emitter_for(seat)))

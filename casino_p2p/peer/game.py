@@ -7,7 +7,7 @@ from functools import partial
 
 import trio
 
-from casino_p2p.events import DealEnded, GameEnded, Left, Tally
+from casino_p2p.events import DealEnded, GameEnded, Left, Notice, Tally
 from casino_p2p.peer.announcer import Announcer
 from casino_p2p.peer.context import PeerContext
 from casino_p2p.peer.match import Accepted, Match
@@ -20,6 +20,8 @@ from casino_p2p.record.note import Note
 from casino_p2p.referee.faults import BadSetup, LinkFault
 from casino_p2p.referee.referee import Referee
 from casino_p2p.referee.shuffling import SoundShuffle
+
+UNDONE = "The move is taken back. This game will not count in the standings."
 
 
 class LiveGame:
@@ -74,6 +76,11 @@ class LiveGame:
         self.announced_winners: tuple[int, ...] | None = None
         self._shuffle_before_ours: Entry | None = None
         self._given_hints = previous.hinted_names if previous else frozenset[str]()
+        #: Before each move that a person has made in the open deal: the head, and the history.
+        self._decisions: list[tuple[Referee, int]] = []
+        self._undone: bool = game in self._journal.undone or bool(
+            previous and setup.follows and previous._undone
+        )
         #: How many entries the record file has.
         self._saved = 0
         self._judging = trio.Lock()
@@ -156,6 +163,26 @@ class LiveGame:
         self._journal.write(old.match.entries[0].as_item(), sync=True)
         old.replay_events()
         return old
+
+    @property
+    def can_undo(self) -> bool:
+        """Only with no network, where nobody else could hold an entry that we take back."""
+        by_hand = not self._context.settings.auto and self._journal.role == "play"
+        return by_hand and bool(self._decisions) and not (self.match.stopped or self.orphan_entries)
+
+    def undo(self) -> "LiveGame":
+        """Go back to before the last move that a person made, and announce the game again."""
+        referee, mark = self._decisions.pop()
+        self._undone = True
+        self._journal.write(["undone", self.match.game.id], sync=True)
+        removed = self.match.truncate(referee)
+        # The record goes first, since a resume would take back whatever only the record held.
+        self.save()
+        self._journal.remove(removed)
+        self.announcer.rewind(mark)
+        self.announcer.send(Notice(UNDONE))
+        self.announcer.start(past=True)
+        return self
 
     def journal_reopening(self) -> None:
         """Keep the host's `reopen`, so that joining its table no longer picks this game."""
@@ -270,6 +297,10 @@ class LiveGame:
             self._journal.write_twice(entry.as_item())
         elif not stored:
             self._journal.write(entry.as_item(), sync=ours or settles)
+        if settles:
+            self._decisions.clear()
+        elif entry.kind == "move" and entry.seat in self.people:
+            self._decisions.append((self.match.referee, self.announcer.mark))
         self.match.extend(entry, accepted)
         for event in accepted.events:
             if isinstance(event, DealEnded) and self._record_is_due(event.result.deal):
@@ -303,6 +334,6 @@ class LiveGame:
 
     def _write_record(self, state: str | None) -> None:
         match = self.match
-        summary = summary_of(match, self.seats, state, self.fate)
+        summary = summary_of(match, self.seats, state or self.fate, self._undone)
         self.record_path = self._context.world.save(summary, match.items())
         self._saved = len(match.entries)

@@ -7,7 +7,7 @@ from functools import partial
 import trio
 
 from casino_p2p import events
-from casino_p2p.events import Command, Ending
+from casino_p2p.events import Command, Ending, Refused
 from casino_p2p.peer import endings, next_game, offers, reopening
 from casino_p2p.peer.carrying_on import CarryingOn
 from casino_p2p.peer.context import PeerContext
@@ -21,6 +21,7 @@ from casino_p2p.record.setup import Plan
 TOO_SOON = (
     "You can carry on without a player who is absent, or has kept you waiting for 10 seconds."
 )
+NOTHING_TO_UNDO = "There is no move to take back in this deal. A deal that has been scored stays."
 NOT_STAYING = "The game cannot be carried on just now."
 
 
@@ -33,6 +34,7 @@ class GameCommands:
         self._carrying_on = CarryingOn(context, game)
         self._wants_lobby = False
         self._wants_to_leave = False
+        self._wants_undo = False
         self._resigned = False
 
     @property
@@ -44,6 +46,15 @@ class GameCommands:
     def review(self) -> None:
         """Do what an earlier command has left for later."""
         self._carrying_on.review()
+
+    def take_due_undo(self) -> bool:
+        """Whether to undo now. A move in flight comes first, or it could land on another turn."""
+        if not self._wants_undo or self._signer.answer_in_flight:
+            return False
+        self._wants_undo = False
+        if not self._game.can_undo:
+            self._context.emit(Refused(NOTHING_TO_UNDO))
+        return self._game.can_undo
 
     def take_wish_for_lobby(self) -> bool:
         """Whether the user has asked for the lobby since the last call."""
@@ -58,6 +69,8 @@ class GameCommands:
         allowed = ["say"] if game.others or self._context.links.watchers else []
         if not self._match.stopped:
             allowed += ["resign", "nudge"] if game.others else ["resign"]
+        if game.can_undo:
+            allowed.append("undo")
         if next_game_due or not self._match.stopped:
             with suppress(CannotDo):
                 self._check_lobby()
@@ -89,6 +102,9 @@ class GameCommands:
                 raise CannotDo("You are only watching.")
             case events.Play(move):
                 self._signer.play(move)
+            case events.Undo():
+                self._check_undo()
+                self._wants_undo = True
             case events.Nudge():
                 self._nudge()
             case events.Say(text, seat):
@@ -124,6 +140,16 @@ class GameCommands:
             raise CannotDo("Several people play at this computer. Say which one resigns.")
         self._sync.post(self._person(seat), "resign", [])
         self._resigned = True
+
+    def _check_undo(self) -> None:
+        if self._context.journal.role != "play":
+            raise CannotDo(
+                "Moves can be taken back only in `casino play`. Here others have seen them."
+            )
+        if self._context.settings.auto:
+            raise CannotDo("A bot is playing for you, so there is no move of yours to take back.")
+        if not (self._game.can_undo or self._signer.answer_in_flight):
+            raise CannotDo(NOTHING_TO_UNDO)
 
     def _nudge(self) -> None:
         game, mover = self._game, self._match.mover

@@ -29,7 +29,7 @@ from casino_p2p.peer.game_commands import GameCommands
 from casino_p2p.peer.lobby import HOST_IS_AWAY
 from casino_p2p.peer.match import Match
 from casino_p2p.peer.next_step import StartNext, next_step
-from casino_p2p.peer.phase import Agreed, Phase, Reopened, RolledBack, Step
+from casino_p2p.peer.phase import Agreed, Phase, Reopened, RolledBack, Step, Undone
 from casino_p2p.peer.presence import HERE_SECONDS
 from casino_p2p.peer.seats import ProgramPlays, check_seated
 from casino_p2p.peer.signer import Signer
@@ -92,6 +92,8 @@ class InGame(Phase):
         return self._review_stopped() if self.match.stopped else self._review_playing()
 
     def _review_playing(self) -> Step | None:
+        if self._commands.take_due_undo():
+            return Undone()
         self.game.check_caught_up()
         self._signer.wake()
         self._keep_up()

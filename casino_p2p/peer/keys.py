@@ -73,9 +73,13 @@ def to_host(
     return _seat(journal, entropy, people)
 
 
-def to_play(disk: Disk, entropy: Entropy, people: People, terms: Terms) -> JournalState:
+def to_play(
+    disk: Disk, entropy: Entropy, people: People, terms: Terms, *, open_hands: bool = False
+) -> JournalState:
     """For `casino play`, which has no network."""
     journal = _open(disk, entropy, "play", "")
+    if open_hands:
+        journal.write(["open hands", 1])
     journal.write(terms.as_item())
     return _seat(journal, entropy, people)
 

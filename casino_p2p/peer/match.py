@@ -118,6 +118,15 @@ class Match:
         self.entries.append(entry)
         self.referee = accepted.referee
 
+    def truncate(self, referee: Referee) -> list[Entry]:
+        """Go back to this earlier head, and return the entries that came after it."""
+        removed = self.entries[referee.length :]
+        del self.entries[referee.length :]
+        for entry in removed:
+            del self.numbers[entry.hash]
+        self.referee = referee
+        return removed
+
     def follow_on(self, old: "Match") -> None:
         """Take `old` as the game that this one carries on. Raises BadSetup."""
         check_follows(old.referee, old.cheat, self.game)

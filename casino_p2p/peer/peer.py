@@ -4,6 +4,7 @@ A peer is always in one phase, which gets its frames and commands and answers wi
 
     Hosting, Joining   Agreed: the first game          ->  InGame
     InGame             Agreed: a next game             ->  InGame
+    InGame             Undone: a move is taken back    ->  InGame
     InGame             RolledBack: the game before     ->  InGame
     InGame             Reopened: back to the lobby     ->  Hosting, Joining
 
@@ -40,7 +41,7 @@ from casino_p2p.peer.in_game import InGame
 from casino_p2p.peer.joining import Joining
 from casino_p2p.peer.keys import own_seats
 from casino_p2p.peer.links import Links
-from casino_p2p.peer.phase import Agreed, CannotDo, Phase, Reopened, RolledBack, Step
+from casino_p2p.peer.phase import Agreed, CannotDo, Phase, Reopened, RolledBack, Step, Undone
 from casino_p2p.peer.seats import ProgramPlays, Programs
 from casino_p2p.peer.serving import Serving
 from casino_p2p.peer.world import Settings, World
@@ -82,6 +83,8 @@ def _after(context: PeerContext, phase: Phase, step: Step) -> Phase:
             return InGame(context, saved.game(context, match).begin(hinted=hinted))
         case InGame(game=game), Agreed(match):
             return InGame(context, LiveGame(context, match, game).begin(game))
+        case InGame(game=game), Undone():
+            return InGame(context, game.undo())
         case InGame(game=game), RolledBack():
             return InGame(context, game.roll_back())
         case InGame(game=game), Reopened(without) if 0 in game.seats:

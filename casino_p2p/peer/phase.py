@@ -28,6 +28,10 @@ class Agreed:
     hinted: frozenset[str] = frozenset()
 
 
+class Undone:
+    """The user takes back a move."""
+
+
 class RolledBack:
     """A seat will not commit to the provisional game."""
 
@@ -40,7 +44,7 @@ class Reopened:
     without: tuple[int, ...] = ()
 
 
-Step = Agreed | RolledBack | Reopened | Ending | TableError
+Step = Agreed | Undone | RolledBack | Reopened | Ending | TableError
 
 
 class Phase:

@@ -139,6 +139,12 @@ class Signer:
         unanswered = self._match.referee is self._asked and not self._answer
         return may_sign(self._game) if unanswered else None
 
+    @property
+    def answer_in_flight(self) -> bool:
+        """Whether a program has yet to answer its turn, or an answer has yet to be signed."""
+        seat = may_sign(self._game) if self._match.referee is self._asked else None
+        return seat is not None and (self._answer is not None or seat.bot.startswith(EXEC))
+
     def play(self, move: Move) -> None:
         """The user's move."""
         seat = self._being_asked()

@@ -10,9 +10,9 @@ from casino_p2p.store.summary import Summary
 
 
 def summary_of(
-    match: Match, seats: Mapping[int, LocalSeat], state: str | None, fate: str | None
+    match: Match, seats: Mapping[int, LocalSeat], fate: str | None, undone: bool
 ) -> Summary:
-    """`state` is what has just become of the game, and `fate` what had become of it before."""
+    """`fate` and `undone` are as in `LocalFacts`."""
     position = match.referee.position
     outcome = Outcome.of(
         match.items(),
@@ -25,6 +25,7 @@ def summary_of(
         watched=not seats,
         people=tuple(Person(n, seat.seed.name) for n, seat in seats.items() if seat.is_users),
         levels=tuple(seats[n].level if n in seats else "" for n in range(match.game.seats)),
-        fate=state or fate,
+        fate=fate,
+        undone=undone,
     )
     return Summary(outcome, facts)

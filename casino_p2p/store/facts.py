@@ -38,6 +38,8 @@ class LocalFacts:
     order: int = 0
     #: The time of the last save, in seconds since 1970.
     saved: float = 0
+    #: A move was taken back, so the game does not count in the standings.
+    undone: bool = False
 
 
 class StoredFacts(NamedTuple):
@@ -94,4 +96,5 @@ def _parse(fields: dict[str, Any]) -> LocalFacts:
         preset=fields["preset"],
         order=fields["order"],
         saved=fields["saved"],
+        undone=fields.get("undone", False),
     )

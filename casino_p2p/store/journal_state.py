@@ -126,6 +126,10 @@ class JournalState:
         self.queued = False
         #: The user has quit this table between games, so `casino resume` prefers any other.
         self.closed = False
+        #: Whether the people play with their cards face up.
+        self.open_hands = False
+        #: The games in which a move was taken back.
+        self.undone: set[bytes] = set()
         #: The preset that the user last chose for this table, or "".
         self.preset = ""
         #: Its place among the user's games and tables. A later one has a higher number.
@@ -267,6 +271,13 @@ class JournalState:
             self._rewrite(self.disk, journal.frame([*lasting, *others]))
             self._exists = True
 
+    def remove(self, entries: Sequence[Entry]) -> None:
+        """Rewrite the file without these entries, which no other process may have seen."""
+        if self.disk is not None:
+            unwanted = [entry.as_item() for entry in entries]
+            items = journal.parse(self.disk.read()).items
+            self._rewrite(self.disk, journal.frame(item for item in items if item not in unwanted))
+
     def next_note_number(self, now: float) -> int:
         """They rise across restarts, even if the clock or the journal went back."""
         if self._note_numbers is None:
@@ -333,6 +344,11 @@ class JournalState:
                 self.queued = flag(queued)
             case ["closed", closed]:
                 self.closed = flag(closed)
+            case ["open hands", on]:
+                self.open_hands = flag(on)
+            case ["undone", game]:
+                self.undone.add(blob(game, 32))
+                return
             case ["listened", host, port]:
                 self.listened = text(host, 253), uint(port, 2**16)
             case ["bind", host]:

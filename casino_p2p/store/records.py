@@ -37,12 +37,13 @@ class RecordStore:
         self.summaries: dict[Path, Summary] = {}
 
     def save(self, summary: Summary, items: Sequence[Value]) -> str:
-        """The path of the record file, which never gets shorter. Raises StoreError."""
+        """The path of the record file, which only an undo makes shorter. Raises StoreError."""
         path = record_path(summary.game, self.owner)
         data = b"".join(record_file.chunks(items))
         with writing(path):
             size = path.stat().st_size if path.exists() else 0
-        if size > len(data):
+        shorter = size > len(data)
+        if shorter and not summary.facts.undone:
             return str(path)
         facts = self._complete(path, summary.facts, moved=size < len(data))
         try:
@@ -51,7 +52,8 @@ class RecordStore:
             _put(path, data)
         except StoreError as error:
             # Another program has a file open. The journal holds everything, until the next save.
-            if summary.people and summary.state == "unfinished" and _is_held(path, error):
+            can_wait = summary.people and summary.state == "unfinished" and not shorter
+            if can_wait and _is_held(path, error):
                 return str(path)
             raise
         self.summaries[path] = replace(summary, facts=facts)
@@ -70,6 +72,7 @@ class RecordStore:
         if fate is None and not moved and before.fate in ("left out", "called off"):
             fate = before.fate
         preset = before.preset or self._preset()
+        facts = replace(facts, undone=facts.undone or before.undone)
         return replace(facts, fate=fate, preset=preset, order=self._order, saved=time.time())
 
     def records(self) -> list[Path]:

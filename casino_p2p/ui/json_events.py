@@ -115,6 +115,9 @@ def _describe(event: events.Event) -> tuple[str, Json]:
                 "offers": [_offer(offer) for offer in event.offers],
                 **_stand_in(event.without, "carry on with bots" in event.allowed),
             }
+        case events.OpenHands():
+            hands = [{"seat": seat, "hand": _cards(hand)} for seat, hand in event.hands]
+            return "open_hands", {"hands": hands}
         case events.Warned():
             return "warning", _copy(event, "by", "without", "seconds")
         case events.Notice():

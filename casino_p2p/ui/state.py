@@ -53,6 +53,8 @@ class TableState:
     view: View | None = field(default=None, repr=False)
     #: With several people, the turn that is due and stays out of `view` and `hand` until `uncover`.
     covered: View | None = field(default=None, repr=False)
+    #: Each person's cards by seat, if they play with open hands; else empty.
+    open_hands: dict[int, tuple[Card, ...]] = field(default_factory=dict, repr=False)
     #: The seat at the foot of the table: the person who last had the computer.
     viewpoint: int = 0
     #: This game's events, for a replay.
@@ -265,8 +267,10 @@ class TableState:
                 self.moves_checked += 1
             case events.MyTurn(view=view) if not event.past:
                 self.position, self.viewpoint, self.covered = view.position, view.seat, view
-                if not self.shared or self.view == view:
+                if not self.shared or self.open_hands or self.view == view:
                     self.uncover()
+            case events.OpenHands():
+                self.open_hands = dict(event.hands)
             case events.DealEnded():
                 self.results.append(event.result)
             case events.GameEnded():

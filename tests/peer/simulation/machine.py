@@ -77,9 +77,14 @@ class Machine:
     def watch(self, address, code="", **settings):
         self._start(lambda: keys.to_watch(self.entropy, code), settings | {"table": address})
 
-    def play_bots(self, terms, **settings):
+    def play_bots(self, terms, open_hands=False, **settings):
         self.world["network"] = None
-        self._start(lambda: keys.to_play(self.disk, self.entropy, self.people, terms), settings)
+        self._start(
+            lambda: keys.to_play(
+                self.disk, self.entropy, self.people, terms, open_hands=open_hands
+            ),
+            settings,
+        )
 
     def resume(self, **settings):
         self._start(lambda: JournalState.open(self.disk), settings)
@@ -134,7 +139,8 @@ class Machine:
 
     def _save(self, summary, items):
         self.process.step("save")
-        self.room.witness.sees_save(self, summary.game, items)
+        if not summary.facts.undone:
+            self.room.witness.sees_save(self, summary.game, items)
         self.shelf[summary.game] = summary, list(items)
         self.process.step("saved")
         return f"{summary.game[:16]}.casino"
