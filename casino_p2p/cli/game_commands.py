@@ -89,7 +89,7 @@ def host(
 
     It listens on port 21052, or the next free one.
     """
-    from casino_p2p.cli import tables, wiring
+    from casino_p2p.cli import menu_state, tables, wiring
 
     if private and public:
         raise click.UsageError("A table is either --private or --public. Leave one out.")
@@ -100,7 +100,9 @@ def host(
         # Nobody is there to say "start".
         players = 4 if rules.teams else min(len(names) + len(bots) + 1, 4)
     terms = tables.terms(rules, bots, players, watchers=watchers, hints=hints, people=len(names))
-    name_chosen = options.is_chosen_name(names[0], from_flag=name is not None or bool(persons))
+    # The menu names everybody with flags, even one who has only the login name.
+    typed = click.get_current_context().find_root().invoked_subcommand is not None
+    name_chosen = bool((typed and (name or persons)) or menu_state.usual_name())
     tables.host(chosen, names, terms, private=private, public=public, name_chosen=name_chosen)
 
 

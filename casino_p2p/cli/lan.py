@@ -4,7 +4,7 @@ import json
 
 import click
 
-from casino_p2p.cli import options, prompts
+from casino_p2p.cli import menu_state, options, prompts
 from casino_p2p.cli.errors import UNFINISHED, Failure
 from casino_p2p.events import printable
 from casino_p2p.net.addresses import Address, BadAddress, parse_address
@@ -92,19 +92,26 @@ def _ask() -> tuple[Address, str | None] | None:
     """None to look again."""
     click.echo("Looking for tables...")
     tables, nothing = search()
-    by_number = {str(number): table for number, table in enumerate(tables, 1)}
-    for number, table in by_number.items():
-        click.echo(f"{number}. At {table.addresses[0].short}, {describe(table)}")
     if not tables:
         click.echo(nothing)
-    wanted = "a table's number or an address" if tables else "the address on the host's screen"
+    offered = [(table.addresses[0], describe(table)) for table in tables]
+    last = menu_state.last_table()
+    if last and all(address.short != last for address, _ in offered):
+        offered.append((parse_address(last), "the table that you joined last time"))
+    by_number = {}
+    for number, (place, about) in enumerate(offered, 1):
+        by_number[str(number)] = place
+        click.echo(f"{number}. At {place.short}, {about}")
+    if offered:
+        question = "Type a table's number or an address (Enter looks again)"
+    else:
+        question = "Type the address on the host's screen (Enter looks again)"
     while True:
-        question = f"Type {wanted} (Enter looks again)"
         typed = prompts.ask(question, default="", show_default=False).strip()
         if not typed:
             return None
         if typed in by_number:
-            return by_number[typed].addresses[0], None
+            return by_number[typed], None
         address, code = read_join_line(typed)
         try:
             return parse_address(address or typed), code

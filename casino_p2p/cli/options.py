@@ -115,7 +115,9 @@ look_options = together(
     ),
     cards_option,
 )
-name_option = click.option("--name", help="Your name at the table. Default: your login name.")
+name_option = click.option(
+    "--name", help="Your name at the table. Default: the one you gave the menu, or your login name."
+)
 record_option = click.option("--record", metavar="FILE", help="Keep a copy of the record in FILE.")
 trace_option = click.option(
     "--trace", metavar="FILE", help="Write each frame that is sent or received to FILE, as JSON."
@@ -185,17 +187,6 @@ def _login_name() -> str:
         return printable(shortened(getpass.getuser(), MAX_NAME).strip())
     except (OSError, KeyError, ImportError):
         return "Player"
-
-
-def is_chosen_name(name: str, *, from_flag: bool) -> bool:
-    """Return whether the user chose this name, and did not just get the login name by default."""
-    from casino_p2p.cli import preferences
-
-    # The menu passes a flag even if its user has never changed the name that it suggests.
-    from_menu = click.get_current_context().find_root().invoked_subcommand is None
-    if from_flag and not from_menu:
-        return True
-    return name != _login_name() or name == preferences.load().name
 
 
 def chosen_preset(preset: str | None) -> str:

@@ -20,12 +20,12 @@ def start(ctx: click.Context) -> None:
     """Show the menu until the user quits it."""
     if not options.at_terminal():
         return click.echo(ctx.get_help())
-    from casino_p2p.cli import habits
+    from casino_p2p.cli import menu_state
     from casino_p2p.history.saved import saved_games
     from casino_p2p.store.folders import StoreError
 
     face, look = options.chosen_look(ctx.params["ui"], ctx.params["cards"])
-    choices, words, news, bad = habits.recall(), [""], "", False
+    choices, words, news, bad = menu_state.recall(), [""], "", False
     while options.at_terminal():
         try:
             saved = saved_games(checking)
@@ -44,7 +44,7 @@ def start(ctx: click.Context) -> None:
             if bad:
                 click.echo(news)
             chosen = PlainMenu(choices, saved).choose(again=bool(words[0]))
-        habits.remember(choices)
+        menu_state.remember(choices)
         if chosen is None:
             return
         words, last_order = chosen, max((game.order for game in saved), default=0)
@@ -54,10 +54,11 @@ def start(ctx: click.Context) -> None:
             news, bad = _run(ctx, words), False
         except (Failure, click.UsageError) as error:
             news, bad = error.format_message(), True
+        choices.last_table = menu_state.last_table()
         if words[0] == "host":
             with suppress(StoreError):
                 _keep_rules(choices, [game for game in saved_games() if game.order > last_order])
-            habits.remember(choices)
+            menu_state.remember(choices)
 
 
 def _run(ctx: click.Context, words: list[str]) -> str:

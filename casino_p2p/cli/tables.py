@@ -9,7 +9,7 @@ from typing import NamedTuple
 import click
 import trio
 
-from casino_p2p.cli import options, prompts
+from casino_p2p.cli import menu_state, options, prompts
 from casino_p2p.cli.errors import BAD_USAGE, UNFINISHED, Failure
 from casino_p2p.cli.saved_commands import checking
 from casino_p2p.cli.wiring import Flags, SittingEnded, seeded_entropy, sit
@@ -34,7 +34,7 @@ OPEN_ELSEWHERE = "Your seat at that table is open in another terminal. Carry on 
 def people(name: str | None, persons: Sequence[str]) -> tuple[str, ...]:
     """The names of those who sit at this computer, from `--name` or each `--person`."""
     if not persons:
-        return (options.chosen_name(name),)
+        return (options.chosen_name(menu_state.usual_name() if name is None else name),)
     if name is not None:
         raise Failure("--person replaces --name. Give a --person for each of you.", BAD_USAGE)
     if len(persons) > MAX_SEATS:
@@ -146,6 +146,8 @@ def join(flags: Flags, names: Sequence[str], address: Address, typed_code: str |
         problem = f"The host has one of the {MAX_SEATS} seats. Leave out a --person."
         raise Failure(problem, BAD_USAGE)
     code, greeting = _parsed(typed_code), _look_in(flags, address)
+    if options.at_terminal():
+        menu_state.remember_table(address)
     open_elsewhere = False
     for seat in _my_seats_at(greeting.connection.listener_key, names):
         try:

@@ -28,6 +28,12 @@ class Choices:
     bots: int = 1
     #: The preset that was last chosen, to which `rules` may add house rules; or "".
     preset: str = ""
+    #: False while the first name is only the login name. The menu then begins by asking for one.
+    name_chosen: bool = True
+    #: In `casino play`, several people play with their cards face up.
+    open_hands: bool = False
+    #: The address of the table that was last joined, or "".
+    last_table: str = ""
 
     def __post_init__(self) -> None:
         self.set_rules(self.rules)
@@ -36,6 +42,11 @@ class Choices:
     def bot_counts(self) -> range:
         """How many bots can play with these people."""
         return range(max(2 - len(self.people), 0), SEATS - len(self.people) + 1)
+
+    def set_name(self, name: str) -> None:
+        """Give the first person this name, which may be the one that was suggested. Raises BadPeople."""
+        self.set_people([name, *self.people[1:]])
+        self.name_chosen = True
 
     def set_people(self, names: Iterable[str]) -> None:
         """A second person takes the place of a lone bot. Raises BadPeople."""
@@ -49,6 +60,7 @@ class Choices:
             raise BadPeople("Each of you needs a different name.")
         if len(people) > len(self.people) and self.bots == 1:
             self.bots = 0
+        self.name_chosen |= people[0] != self.people[0]
         self.people = people
         self.set_rules(self.rules)
 
@@ -66,11 +78,19 @@ class Choices:
 
     def command(self, word: str, *flags: str) -> list[str]:
         """The command line of `play`, `host` or `join`."""
-        preset, changes = self.rules.nearest(self.preset)
-        bots = ["--bot", self.level] * self.bots if word == "play" else []
-        rules = [] if word == "join" else ["--rules", preset, *_each("--house", changes)]
-        people = _each("--person" if self.people[1:] else "--name", self.people)
-        return [word, *flags, *bots, *rules, *people]
+        words = [word, *flags]
+        if word == "play":
+            words += _each("--bot", [self.level] * self.bots)
+            if self.open_hands and self.people[1:]:
+                words.append("--open-hands")
+        if word != "join":
+            preset, changes = self.rules.nearest(self.preset)
+            words += ["--rules", preset, *_each("--house", changes)]
+        if self.people[1:]:
+            words += _each("--person", self.people)
+        elif self.name_chosen:
+            words += ["--name", self.people[0]]
+        return words
 
 
 def _each(flag: str, values: Iterable[str]) -> list[str]:

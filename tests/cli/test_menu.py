@@ -9,7 +9,7 @@ import pytest
 from click.testing import CliRunner
 
 from casino_p2p import cli
-from casino_p2p.cli import habits, options, start
+from casino_p2p.cli import menu_state, options, start, tables
 from casino_p2p.cli.plain_menu import PlainMenu
 from casino_p2p.history.saved import SavedGame
 from casino_p2p.rules import Rules
@@ -81,22 +81,58 @@ def config(casino_home):
 
 def test_choices_are_remembered_by_the_menu_alone(config):
     chosen = Choices(("Bob", "Cy"), Rules.preset("swedish").with_house(["target=11"]), "hard", 2)
-    habits.remember(chosen)
-    assert habits.recall() == chosen
+    menu_state.remember(chosen)
+    assert menu_state.recall() == chosen
     assert config.read_text() == "name = Ann\n"
     assert (options.chosen_name(None), options.chosen_rules(None, ())) == ("Ann", Rules())
 
 
 def test_a_config_that_has_changed_since_is_newer(config):
-    habits.remember(Choices(("Bob",), Rules.preset("royal")))
+    menu_state.remember(Choices(("Bob",), Rules.preset("royal")))
     config.write_text("name = Di\n")
-    assert habits.recall() == Choices(("Di",), Rules.preset("royal"))
+    assert menu_state.recall() == Choices(("Di",), Rules.preset("royal"))
 
 
 def test_a_stored_memory(config):
     shutil.copy(STORED, config.parent)
     rules = Rules.preset("standard").with_house(["sweeps=on"])
-    assert habits.recall() == Choices(("Zoë", "Bob"), rules, "hard", 2)
+    assert menu_state.recall() == Choices(("Zoë", "Bob"), rules, "hard", 2)
+
+
+@pytest.fixture
+def login(casino_home, monkeypatch):
+    """A user at a terminal, with no config file, whose login name is root."""
+    casino_home.mkdir()
+    monkeypatch.setattr("getpass.getuser", lambda: "root")
+    monkeypatch.setattr(options, "at_terminal", lambda: True)
+
+
+def test_a_stored_memory_with_a_name_and_a_last_table(login, casino_home):
+    shutil.copy(STORED.parent.with_name("last-table") / "menu.json", casino_home)
+    expected = Choices(("root",), Rules(), "easy", open_hands=True, last_table="192.0.2.5:21053")
+    assert menu_state.recall() == expected
+
+
+def test_the_name_is_chosen_once_and_then_serves_at_a_terminal(login, casino_home, monkeypatch):
+    choices = menu_state.recall()
+    menu_state.remember(choices)
+    assert not menu_state.recall().name_chosen and menu_state.usual_name() is None
+    assert "--name" not in choices.command("host")
+    choices.set_name("Eero")
+    menu_state.remember(choices)
+    assert (tables.people(None, ()), tables.people("Di", ())) == (("Eero",), ("Di",))
+    with monkeypatch.context() as script:
+        script.setattr(options, "at_terminal", lambda: False)
+        assert tables.people(None, ()) == ("root",)
+    (casino_home / "config.ini").write_text("name = Ann\n")
+    assert tables.people(None, ()) == ("Ann",)
+
+
+def test_the_last_table_outlasts_other_choices(login):
+    choices = menu_state.recall()
+    menu_state.remember_table(options.address("[::1]:99"))
+    menu_state.remember(choices)
+    assert menu_state.recall().last_table == "[::1]:99"
 
 
 @pytest.mark.parametrize(
@@ -105,7 +141,7 @@ def test_a_stored_memory(config):
         *(b"", b"\xff", b"[]", b"[" * 10**5, {"format": 2}),
         {"people": ["Bob", "BOB"], "rules": ["poker"], "bots": ["exec:rm"]},
         {"people": [" "], "rules": ["classic", "target=0"], "bots": [1]},
-        {"people": "Bob", "rules": [], "bots": []},
+        {"people": "Bob", "rules": [], "bots": [], "last table": ["--help \x1b"]},
     ],
     ids=lambda damage: str(damage)[:20],
 )
@@ -113,13 +149,13 @@ def test_a_damaged_memory_is_none(config, damage):
     if isinstance(damage, dict):
         damage = json.dumps(json.loads(STORED.read_bytes()) | damage).encode()
     (config.parent / "menu.json").write_bytes(damage)
-    assert habits.recall() == Choices(("Ann",), Rules())
+    assert menu_state.recall() == Choices(("Ann",), Rules())
 
 
 def test_a_memory_that_cannot_be_written_is_no_error(config):
     (config.parent / "menu.json").mkdir()
-    habits.remember(Choices(("Bob",), Rules()))
-    assert habits.recall().people == ("Ann",)
+    menu_state.remember(Choices(("Bob",), Rules()))
+    assert menu_state.recall().people == ("Ann",)
 
 
 def test_the_rules_of_a_hosted_game_are_the_last_rules():
@@ -138,8 +174,8 @@ def test_the_menu_keeps_to_the_preset_that_was_chosen(config):
     chosen = Choices(("Ann",), Rules.preset("finnish"))
     for change in house.split():
         chosen.set_rules(chosen.rules.with_house([change]))
-    habits.remember(chosen)
-    assert (chosen.rules.nearest()[0], habits.recall().preset) == ("swedish", "finnish")
+    menu_state.remember(chosen)
+    assert (chosen.rules.nearest()[0], menu_state.recall().preset) == ("swedish", "finnish")
 
 
 def test_a_failed_command_comes_back_to_the_menu(monkeypatch):

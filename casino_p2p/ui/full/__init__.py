@@ -1,5 +1,7 @@
 """The full-screen face. Each function gives the terminal back, however it ends."""
 
+import signal
+from dataclasses import replace
 from functools import partial
 
 from casino_p2p.events import Ending, Table
@@ -28,7 +30,13 @@ def run(table: Table, look: Look) -> Ending:
             return await attend(table, page, app, app.run_async())
 
     caught: list[int] = []
-    ending = occupy(page, look, main, caught.append)
+
+    def signalled(number: int) -> None:
+        caught.append(number)
+        if number != signal.SIGINT:  # Ctrl-C is the user's own choice.
+            page.leaving.how = replace(page.leaving.how, interrupted=True)
+
+    ending = occupy(page, look, main, signalled)
     return Terminated(ending.outcome, ending.message) if caught else ending
 
 

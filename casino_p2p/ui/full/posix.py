@@ -15,6 +15,8 @@ import threading
 from textual.app import App
 from textual.drivers.linux_driver import LinuxDriver
 
+from casino_p2p.ui.hang_up import has_hung_up
+
 assert sys.platform != "win32"
 
 # An old mouse report ends in three raw bytes, which are not text.
@@ -45,11 +47,14 @@ class TolerantDriver(LinuxDriver):
         with contextlib.suppress(OSError):
             while sink not in select.select([self.fileno, sink], [], [])[0]:
                 if not (data := os.read(self.fileno, 4096)):
-                    return
+                    break
                 # A report can be split between two reads.
                 clean = _MOUSE.sub(lambda found: b" " * len(found[0]), tail + data)
                 text, tail = decode(clean[len(tail) :]), clean[-5:]
                 sink.sendall(_ALTERNATES.sub(r"\1", text).encode())
+        # A closed terminal does not always send this signal itself.
+        if has_hung_up(self.fileno):
+            os.kill(os.getpid(), signal.SIGHUP)
 
 
 def follow_job_control(app: App[None]) -> None:

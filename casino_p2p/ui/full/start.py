@@ -231,6 +231,8 @@ class StartPage(SavedMenus):
         if not self._tables and self._tables is not None:
             advice = "None yet. Ask a friend to choose Host, or type the address on their screen."
             lines.append([label(""), Text(advice, "quiet")])
+        if last := self.chosen.last_table:
+            lines += [[], [label("Last table"), Button(last, partial(self._dial, last), "L")]]
         typed = Button("Type an address", self._type_address, "A")
         return [*lines, [], [label(""), typed], [], self._people()]
 

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable
 import trio
 
 from casino_p2p import events
+from casino_p2p.ui.hang_up import has_hung_up, open_terminals
 from casino_p2p.ui.lines.answers import spelt_out
 from casino_p2p.ui.lines.console import (
     BackgroundOutput,
@@ -41,12 +42,12 @@ def run_face(
 
         def output_closed() -> None:
             with contextlib.suppress(trio.RunFinishedError):
-                token.run_sync_soon(runner.dialogue.leave)
+                token.run_sync_soon(runner.leave)
 
         def tell(event: events.Event) -> None:
             runner.tell(event)
             if output.closed:
-                runner.dialogue.leave()
+                runner.leave()
 
         output.on_closed = output_closed
         threading.Thread(target=runner.read, args=(token, lines), name="stdin", daemon=True).start()
@@ -86,6 +87,11 @@ class Runner:
         self._room = threading.Semaphore(MAX_WAITING_LINES)
         self._ended = False
         self._changed = trio.Event()
+        self._terminals = open_terminals()
+
+    def leave(self) -> None:
+        """Leave because input or output has ended, which a closed terminal also causes."""
+        self.dialogue.leave(events.Leave(interrupted=any(map(has_hung_up, self._terminals))))
 
     def tell(self, event: events.Event) -> None:
         self._state.learn(event)
@@ -133,7 +139,7 @@ class Runner:
             async for number in received:
                 self.terminated |= number != signal.SIGINT
                 self.signalled = True
-                self.dialogue.leave()
+                self.dialogue.leave(events.Leave(interrupted=number != signal.SIGINT))
 
     async def _obey_lines(self) -> None:
         dialogue, lines = self.dialogue, self._lines
@@ -146,7 +152,7 @@ class Runner:
                 await dialogue.obey(lines.popleft())
                 await trio.lowlevel.checkpoint()
             elif self._ended and not lines and dialogue.needs_input():
-                dialogue.leave()
+                self.leave()
             else:
                 ahead = bool(lines) and (ahead or self._ended or self._state.position is None)
                 await self._next_change(deadline)

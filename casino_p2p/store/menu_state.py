@@ -15,7 +15,7 @@ def _path() -> Path:
     return data_folder() / "menu.json"
 
 
-def read_habits() -> dict[str, list[str]]:
+def read_menu_state() -> dict[str, list[str]]:
     """Lists of words by name, for the menu to judge. Whatever is anything else is left out."""
     with suppress(OSError, ValueError, RecursionError), _path().open("rb") as file:
         kept = json.loads(file.read(MAX_FILE))
@@ -25,7 +25,7 @@ def read_habits() -> dict[str, list[str]]:
     return {}
 
 
-def write_habits(habits: Mapping[str, Sequence[str]]) -> None:
+def write_menu_state(state: Mapping[str, Sequence[str]]) -> None:
     """If that fails, the menu forgets."""
     with suppress(StoreError):
-        replace_file(_path(), [json.dumps({"format": FORMAT, **habits}).encode() + b"\n"])
+        replace_file(_path(), [json.dumps({"format": FORMAT, **state}).encode() + b"\n"])
