@@ -44,7 +44,7 @@ class Choices:
         return range(max(2 - len(self.people), 0), SEATS - len(self.people) + 1)
 
     def set_name(self, name: str) -> None:
-        """Give the first person this name, which may be the one that was suggested. Raises BadPeople."""
+        """Name the first person, perhaps as was suggested. Raises BadPeople."""
         self.set_people([name, *self.people[1:]])
         self.name_chosen = True
 
