@@ -1,9 +1,12 @@
 """A slice of what scripts/simulate runs, and proof that its checks can fail."""
 
+from dataclasses import replace
+
 import pytest
 import trio
 
 from casino_p2p.events import Moved, MyTurn, Play, Status, Waiting
+from casino_p2p.history import results
 from casino_p2p.peer import endings, next_game
 from casino_p2p.peer.feed import Feed
 from casino_p2p.peer.game import LiveGame
@@ -21,6 +24,9 @@ from tests.peer.simulation.witness import Violation
         (3, "rematch", 2),
         (2, "crossing", 2),
         (1, "evening", None),
+        (1, "hostile", 2),
+        (1, "restored", 2),
+        pytest.param(1, "damage", 3, marks=pytest.mark.long),
         pytest.param(4, "carry on", 3, marks=pytest.mark.long),
         pytest.param(6, "return", 3, marks=pytest.mark.long),
         pytest.param(7, "replay", 3, marks=pytest.mark.long),
@@ -90,6 +96,19 @@ def test_it_fails_if_the_record_file_is_not_read_on_resuming(monkeypatch):
     monkeypatch.setattr(Machine, "_recall", lambda machine: [])
     with pytest.raises(Violation, match="saved a record without"):
         in_storm(31)
+
+
+@pytest.mark.long
+def test_it_fails_if_being_left_out_counts_as_a_loss(monkeypatch):
+    own_parts = results._own_parts
+
+    def harsh(game):
+        left_out = any(facts.fate == "left out" for facts in game.facts)
+        return [replace(part, lost=part.lost or left_out) for part in own_parts(game)]
+
+    monkeypatch.setattr(results, "_own_parts", harsh)
+    with pytest.raises(Violation, match="without a signed cause"):
+        in_storm(1, "hostile", 2)
 
 
 async def restored_while_the_hearer_is_offline(room):

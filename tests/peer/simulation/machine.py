@@ -49,6 +49,7 @@ class Machine:
         #: Hooks for tests.
         self.at_step = lambda step: None
         self.deleting = lambda: None
+        self.think = lambda: trio.sleep(THINK_SECONDS)
         #: Of the present or last process.
         self.process = self.journal = self.peer = self.outcome = None
         self.events = []
@@ -159,7 +160,7 @@ class Machine:
 
     async def _move(self, turn, peer):
         """Asked twice about one turn, a player is apt to answer in two ways."""
-        await trio.sleep(THINK_SECONDS)
+        await self.think()
         while len(self.told(Moved)) >= self.room.moves_allowed:
             await trio.sleep(THINK_SECONDS)
         if turn is self.told(MyTurn)[-1]:

@@ -10,6 +10,7 @@ from casino_p2p.net.errors import LinkError
 from casino_p2p.record.entry import Entry
 from casino_p2p.record.note import Note
 from casino_p2p.rules import Turn
+from tests.peer.simulation.machine import THINK_SECONDS
 from tests.peer.simulation.puppet import Puppet
 from tests.peer.simulation.witness import require
 
@@ -39,6 +40,7 @@ async def replay_offers(room, machines, happened):
                 lapsed.set()
 
     room.taps.append(tap)
+    slow.think = lambda: trio.sleep(THINK_SECONDS if offers else 45)  # long enough for a countdown
     while not offers:
         if author.running and author.peer:
             offer_without(slow, author)

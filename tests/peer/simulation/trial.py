@@ -20,9 +20,11 @@ from casino_p2p.events import (
     TableError,
 )
 from casino_p2p.net.addresses import DEFAULT_PORT, Address
+from casino_p2p.record.note import Note
 from casino_p2p.rules import PRESETS
 from casino_p2p.store import journal
 from tests.peer.simulation import plots
+from tests.peer.simulation.machine import THINK_SECONDS
 from tests.peer.simulation.process import STEPS
 from tests.peer.simulation.room import NAMES, ONE_DEAL, terms
 from tests.peer.simulation.witness import require
@@ -62,6 +64,8 @@ class Trial:
         self.quitter = rng.choice(self.players) if self.story == "carry on" else None
         #: The one whom the others offer to leave out, whenever it is slow to move.
         self.slow = rng.choice(self.players) if self.story == "return" else None
+        if self.slow:
+            self.slow.think = self._dither
         self.quits_after = rng.randrange(12)
         self.relay_only = not (self.quitter or crowd) and rng.random() < 0.15
         #: Where each was last heard of, for those who come back and ask around.
@@ -70,6 +74,21 @@ class Trial:
         self.happened = Counter({self.story: 1, f"{seats} seats": 1})
         self.happened["regional games"] += bool(rules.extensions())
         self.trace = hashlib.sha256()
+
+    async def _dither(self):
+        """Often until the very moment when one of the others offers to go on without it."""
+        await trio.sleep(THINK_SECONDS)
+        if self.stormy and self.rng.random() < 0.7:
+            offered = trio.Event()
+
+            def tap(_, frame):
+                if frame[0] == "note" and Note.read(*frame[1:]).kind == "offer":
+                    offered.set()
+
+            self.room.taps.append(tap)
+            with trio.move_on_after(60):
+                await offered.wait()
+            await trio.sleep(self.rng.uniform(0, self.network.delay))
 
     def brew_storm(self):
         rng, network = self.rng, self.network
