@@ -167,13 +167,16 @@ class Rules:
             return None
         if self.has_bundles:
             return (
-                f"With {seats} players a deal can end with no bundle of 27 cards, and is then "
-                "played again. With majority=most the largest bundle wins."
+                f"With {seats} players, often nobody gets the 27 cards that win, and you start "
+                "again. To let the largest bundle win, choose the house rule majority=most."
             )
-        return (
+        advice = (
             f"With {seats} players it is rare to capture 27 cards, so games run long. "
-            f"Try majority=most{' or teams=on' if seats == 4 else ''}."
+            "To give those points to whoever has the most, choose the house rule majority=most."
         )
+        if seats == 4:
+            return f"{advice} Or play two against two, with teams=on."
+        return advice
 
     @property
     def terms(self) -> Terms:

@@ -96,15 +96,21 @@ def sheet(rules: Rules) -> tuple[Item, ...]:
         Item(
             "spades", "Spades", rules.most_spades, "the most spades" if most else "7 or more spades"
         ),
-        Item("big-casino", _heading(big), 2, f"{big}, {BIG_CASINO}", (BIG_CASINO,)),
-        Item("little-casino", _heading(little), 1, f"{little}, {LITTLE_CASINO}", (LITTLE_CASINO,)),
+        Item("big-casino", _heading(big), 2, f"{BIG_CASINO}, called {big}", (BIG_CASINO,)),
+        Item(
+            "little-casino",
+            _heading(little),
+            1,
+            f"{LITTLE_CASINO}, called {little}",
+            (LITTLE_CASINO,),
+        ),
         Item("aces", "Aces", 1, "each ace", _ACES),
         Item("each-spade", "Each spade", int(rules.each_spade), "each spade", _SPADES),
         Item(
             "spade-jack",
             "Spade jack",
             int(rules.each_spade),
-            f"the jack of spades, {SPADE_JACK}",
+            "the jack of spades",
             (SPADE_JACK,),
         ),
         Item("sweeps", _heading(terms.sweeps), int(rules.sweeps), f"each {terms.sweep}"),

@@ -48,7 +48,7 @@ def test_an_unfinished_deal_shows_only_the_cards_played():
     assert [step.view for step in replay.steps] == [None] * 5
     text = "\n".join(export(replay, "letters"))
     assert "Ann holds KS and 3 cards never shown" in text
-    assert "Ann resigns. Deal 1 is void." in text
+    assert "Ann resigns. Deal 1 does not count." in text
 
 
 def test_a_game_that_carries_on_another_has_its_own_players():
@@ -60,7 +60,9 @@ def test_a_game_that_carries_on_another_has_its_own_players():
         ("Ann", "Bob", "Cat"),
         ("Ann", "Cat"),
     ]
-    assert "without Bob. Deal 1 of that game is void." in "\n".join(export(replay, "letters"))
+    assert "without Bob. Deal 1 of that game does not count." in "\n".join(
+        export(replay, "letters")
+    )
 
 
 def test_a_name_full_of_escape_codes_is_exported_as_text():

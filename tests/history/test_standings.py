@@ -199,7 +199,7 @@ def test_the_report_keeps_names_harmless_and_says_what_they_prove(spoken):
     lines = list(report({"": Standings(results(games))}, spoken))
     assert all(line.isprintable() for line in lines)
     assert "  ?[2JAnn against Bob: won 1, lost 0" in lines
-    assert lines[-1].startswith("Names prove nothing")
+    assert lines[-1].endswith("anyone can use any name.")
 
 
 def test_the_report_shows_unfinished_games_before_any_has_a_result():
@@ -210,7 +210,7 @@ def test_the_report_shows_unfinished_games_before_any_has_a_result():
         "      0      0            0           1             0  Ann",
         "      0      0            0           1             1  Bob",
     ]
-    spoken = "  Bob: played 0, won 0, has 1 unfinished, was behind in 1 of those."
+    spoken = "  Bob played 0 and won 0. They have 1 unfinished. They were behind in 1 of those."
     assert spoken in report(standings, spoken=True)
 
 

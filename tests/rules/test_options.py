@@ -90,7 +90,7 @@ def test_wrong_numbers_of_seats(rules, seats):
 
 
 def test_advice_comes_only_where_27_cards_are_rare():
-    assert "majority=most or teams=on" in Rules().advice(4)
+    assert "majority=most. Or play two against two, with teams=on" in Rules().advice(4)
     assert "teams" not in Rules().advice(3) + PRESETS["bundles"].advice(4)
     assert Rules().advice(2) is Rules(teams=True).advice(4) is PRESETS["royal"].advice(3) is None
 

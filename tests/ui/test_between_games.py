@@ -53,9 +53,11 @@ def test_a_joiner_is_told_each_change():
     _, text = sit([*script, events.Said(1, "hi"), Status("joining")])
     for sentence in (
         "Dan may ask for hints.",
-        "Ann swaps Cat and you.\nWith teams on: Ann and Bob against Cat and Dan.",
-        "Ann changes the rules: teams is now on.\nPartners: Ann and Bob against Cat and Dan.",
-        "Watchers may now look on.",
+        "Ann swaps the seats of Cat and you.\n"
+        "If you play in teams, it is Ann and Bob against Cat and Dan.",
+        "Ann changes the rules. Four people play in two teams, and partners sit opposite each "
+        "other.\nPartners: Ann and Bob against Cat and Dan.",
+        "Other people may now watch.",
         'Cat says: "hi"',
         "Dan no longer has hints.",
     ):
@@ -65,7 +67,7 @@ def test_a_joiner_is_told_each_change():
 def test_everybody_at_a_computer_that_leaves_is_named():
     players = (*PLAYERS, events.Player("Dan", False, 2))
     _, text = sit([started(players), ROUND, events.Left(2, resigned=False)])
-    assert "Cat and Dan have adjourned" in text
+    assert "Cat and Dan have left for now" in text
 
 
 def test_a_script_for_two_games_is_obeyed_each_line_in_its_time():
@@ -108,8 +110,8 @@ def test_calling_off():
     typed = [1, "lobby without", "lobby Cat", "lobby without cat", "lobby without 2, Bob", "lobby"]
     asked, text = sit([started(PLAYERS), ROUND, open_to, wished, 5, open_to], typed)
     assert asked == [Reopen((2,)), Reopen((1, 2)), Reopen()]
-    assert "Bob wants to call this game off and reopen the lobby, without Cat.\nTo agree" in text
-    assert text.endswith("The game is not called off.\n")
+    assert "Bob wants to cancel this game and go back to the lobby, without Cat.\nTo agree" in text
+    assert text.endswith("The game is not cancelled after all.\n")
     assert "To agree" not in sit([started(PLAYERS, seat=2), ROUND, wished])[1]
 
 
@@ -124,7 +126,10 @@ def test_a_nudge_rings_only_the_nudged():
     script = [started(), ROUND, events.Nudged(1, 0), events.Nudged(0, 1)]
     asked, text = sit(script, [1, "nudge"], bell=True)
     assert asked == [events.Nudge()]
-    assert text.endswith("You nudge Bob.\nBob nudges you.\n\a") and text.count("\a") == 1
+    assert (
+        text.endswith("their turn.\nBob reminds you that it is your turn.\n\a")
+        and text.count("\a") == 1
+    )
 
 
 def test_a_replay_at_the_table_gives_way_to_the_lobby():

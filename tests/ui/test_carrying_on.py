@@ -92,7 +92,7 @@ def test_only_a_person_is_given_time_to_read(pause, how, without):
 def test_a_person_is_shown_the_plan_before_proposing_it():
     script = [started(PLAYERS, seat=2), *WAITED[1:]]
     asked, text = sit(script, [11, "carry on with bots"])
-    assert asked == [] and "leaves out Bob" in text and "Ann's machine holds their cards" in text
+    assert asked == [] and "leaves out Bob" in text and "Ann's computer holds the bots'" in text
     assert text.endswith("To go ahead, type carry on with bots again.\n")
     assert sit(script, [11, *["carry on with bots"] * 2])[0] == [CarryOn(True, (1,))]
 

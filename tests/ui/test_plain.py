@@ -88,10 +88,10 @@ def test_the_score_goes_by_line_item():
         "  Little Casino: 1 point to you\n"
         "  Aces: 2 points to you and 2 points to Bob\n"
         "  This deal: you 3, Bob 8\n"
-        "Score: you 3, Bob 8. Playing to 1.\n\n"
+        "Score: you 3, Bob 8. The first to 1 wins.\n\n"
         "Bob wins the game. Final score: you 3, Bob 8.\n"
     )
-    assert text.count("Last!") == 1
+    assert text.count("last round of the deal") == 1
 
 
 def test_every_sweep_is_announced_and_nothing_else():
@@ -141,8 +141,8 @@ def test_the_lobby_shows_rules_advice_and_machines():
     players = (*PLAYERS[:2], events.Player("Robo", True, 1), events.Player("Dan", False, 0))
     _, text = sit([lobby(players[:2], seat=1), lobby(players, seat=1), lobby(players, seat=1)])
     assert text.count("Rules: classic.") == text.count(Rules().advice(4)) == 1
-    assert "Robo (a bot, on your machine)" in text
-    assert "Dan (shares Ann's machine)" in text
+    assert "Robo (a bot, on your computer)" in text
+    assert "Dan (shares Ann's computer)" in text
 
 
 def test_a_long_wait_is_mentioned_ever_more_rarely():
@@ -163,11 +163,11 @@ def test_who_left_and_which_deal_was_void():
     offered = replace(gone, offers=(events.Offered(1, (2,), bots=False),))
     script = [started(PLAYERS), ROUND, events.Left(2, resigned=True), gone, offered, following]
     _, text = sit(script, look=STAYS)
-    assert "Cat resigns. Deal 1 is void.\nCarrying on leaves out Cat." in text
+    assert "Cat resigns. Deal 1 does not count.\nCarrying on leaves out Cat." in text
     assert "Bob wants to carry on without Cat.\nCarrying on leaves out Cat." in text
     assert "standings.\nTo agree, type carry on.\n" in text
-    assert "without Cat. Deal 1 of that game is void." in text
-    assert "lapsed" not in text and "wins the game" not in text
+    assert "without Cat. Deal 1 of that game does not count." in text
+    assert "no longer open" not in text and "wins the game" not in text
 
 
 def test_an_offer_that_matches_mine_asks_for_nothing():
@@ -184,10 +184,10 @@ def test_only_what_is_allowed_is_suggested_and_an_offer_is_seen_to_lapse():
     script = [cut, offer, replace(cut, offers=(offer,)), events.Status("playing"), offer]
     _, text = sit([started(PLAYERS), ROUND, *script])
     plan = [
-        "Cat cannot be reached. The link ran through Bob's machine, which could be why.",
-        "Carrying on leaves out Cat and voids deal 1. The scores of completed deals stand.",
-        "If bots stand in, this machine holds their cards, "
-        "and the game does not count in the standings.",
+        "Cat cannot be reached. Their messages came through Bob's computer, which could be why.",
+        "Carrying on leaves out Cat. Deal 1 will not count. Points from finished deals are kept.",
+        "If bots take their place, this computer holds the bots' cards. "
+        "The game then does not count in the standings.",
     ]
     assert text.splitlines()[-11:] == [
         *plan,
@@ -196,7 +196,7 @@ def test_only_what_is_allowed_is_suggested_and_an_offer_is_seen_to_lapse():
         *plan,
         "To agree, type carry on with bots.",
         "Cat is back.",
-        "Bob's offer to carry on with a bot in place of Cat has lapsed.",
+        "Bob's offer to carry on with a bot in place of Cat is no longer open.",
     ]
 
 
@@ -204,8 +204,8 @@ def test_watchers_and_undelivered_chat_are_told():
     watched = events.Status("playing", watchers=1)
     script = [replace(lobby(), watchers=True), started(), watched, events.Said(0, "hi", (1,))]
     _, text = sit(script)
-    assert text.count("Watchers read the chat and learn every seat's address.") == 2
-    assert "1 watcher at the table." in text
+    assert text.count("Watchers can read the chat and see every player's network address.") == 2
+    assert "1 person is watching." in text
     assert 'You say: "hi"\nNot delivered to Bob yet.' in text
 
 

@@ -11,18 +11,20 @@ BUNDLES = Course(
     "bundles",
     "Stealing Bundles",
     "A matching game for young children.",
-    "Let's play Stealing Bundles! You look for cards that match. When it is your turn, you play "
-    "one card. Try to win lots of cards.",
+    "Let's play Stealing Bundles! You play with Robin. Your own cards are called your hand. The "
+    "cards in the middle are on the table. When it is your turn, you play one card. Try to win "
+    "lots of cards.",
     (
         _lesson(
             "Find a match",
-            "Two cards match if they have the same number. The colour does not matter.",
+            "Two cards match if they have the same number. The colour does not matter. "
+            "Your card can take a card that matches it.",
             "Take the 5 on the table with your 5.",
             hand="5H 9S",
             table="5C 2D 8S",
             answer="take 5H 5C",
             praise="Yes! You win both cards. The cards you win go in a pile. That is your bundle.",
-            nudge="Pick your 5. Then pick the 5 on the table.",
+            nudge="You have a 5. Can you see the other 5?",
         ),
         _lesson(
             "Take them all",
@@ -42,11 +44,12 @@ BUNDLES = Course(
             table="4H 9C",
             answer="trail 2C",
             praise="Good. Now it is Robin's turn.",
-            nudge="Nothing matches. Pick your 2, and trail it.",
+            nudge="Nothing matches. Put your 2 on the table.",
         ),
         _lesson(
             "Steal a bundle",
-            "Look at the top card of Robin's bundle. Match it, and you get the whole bundle!",
+            "Robin has a bundle too. Look at the card on top. "
+            "Match it, and you get the whole bundle!",
             "Take Robin's bundle with your 8.",
             hand="8H 4C",
             table="[bundle: 8S] 6D 10H",
@@ -57,7 +60,8 @@ BUNDLES = Course(
         ),
         _lesson(
             "Picture cards",
-            "A king matches a king. A queen matches a queen. A jack matches a jack.",
+            "Some cards have a letter. K is a king, Q a queen, J a jack. A is an ace. "
+            "Cards with the same letter match.",
             "Can you find a match by yourself?",
             hand="KD JH 7S",
             table="QS KC 2H",
@@ -67,6 +71,5 @@ BUNDLES = Course(
         ),
     ),
     "You did it! Now you can play. When your hand is empty, you get four new cards. At the end, "
-    "the last one who took gets the cards left on the table. Get 27 cards or more, and you win! "
-    "Ask a grown-up to type: casino play --rules bundles --bot easy",
+    "the last one who took gets the cards left on the table. Get 27 cards or more, and you win!",
 )

@@ -3,19 +3,20 @@
 from casino_p2p.ui.lessons.lesson import Course, Lesson
 
 _OPENING = (
-    "In Casino you capture cards from the table with the cards in your hand. "
-    "On each turn you play exactly one card: it takes, it builds, or it trails."
+    "In Casino you win cards from the table, in the middle, with the cards in your hand. "
+    "On each turn you play exactly one card. These lessons show what that card can do. "
+    "You play against Robin."
 )
 _CLOSING = (
-    "That is the whole game. When all hands are empty, everyone gets four new cards. When the deck "
-    "runs out, the last player who took gets what is left on the table, and the points are "
-    "counted. The first to 21 wins. Try it: casino play --bot easy"
+    "That is the whole game. When all hands are empty, everyone gets four new cards, and a new "
+    "round begins. When the deck runs out, the last player who took gets what is left on the "
+    "table, and the points are counted. The first to 21 points wins."
 )
 LESSONS = (
     Lesson(
         "Pairing",
-        "A card takes a card of the same rank from the table. Suits do not matter. "
-        "Both cards join your captured cards.",
+        "Your card can take a table card with the same number or letter. That is called pairing. "
+        "You win both cards, and keep them until the points are counted.",
         "Take a card by pairing.",
         hand="QH 3S",
         table="QC 7D 9S",
@@ -25,12 +26,12 @@ LESSONS = (
     ),
     Lesson(
         "Combining",
-        "A number card also takes any group of cards that adds up to it. An ace counts 1.",
+        "A number card also takes any group of cards that adds up to it. An ace (A) counts 1.",
         "Take two cards with your eight.",
         hand="8H KS",
         table="6C 2D 9S JD",
         answer="take 8H 6C 2D",
-        praise="6 and 2 make 8, so you captured three cards with one.",
+        praise="6 and 2 make 8, so you won three cards with one.",
         nudge="Which two cards add up to 8?",
     ),
     Lesson(
@@ -45,8 +46,8 @@ LESSONS = (
     ),
     Lesson(
         "Trailing",
-        "If you cannot take, or do not want to, you trail: you lay a card on the table, where "
-        "anyone may take it later. Aces are worth a point each, so do not give them away.",
+        "If you cannot take, or do not want to, you lay a card on the table, where anyone may "
+        "take it later. That is called trailing. Each ace is worth a point, so keep yours.",
         "Nothing can be taken. Trail the card you will miss least.",
         hand="AS JH",
         table="9C 7D KS",
@@ -56,21 +57,21 @@ LESSONS = (
     ),
     Lesson(
         "Building",
-        "You can put your card on loose cards and announce their sum, to take the build on a later "
-        "turn. You must hold a card of that value, and keep it until the build is gone.",
+        "You can put your card on table cards, to take them all on a later turn. That makes a "
+        "build, and their sum is its value. You must keep a card of that value in your hand.",
         "You hold an eight. Keep it, and build 8 with another card.",
         hand="6S 8H QD",
         table="2D 9C KH",
         answer="build 8 6S 2D",
-        praise="The two cards are now one pile worth 8. Next turn your 8H can take it.",
+        praise="The two cards are now a build of 8. Next turn your 8H can take it.",
         nudge="Which card of yours makes 8 with a card on the table?",
         reminder="Your eight stays in your hand, to take the build later. Now put another of your "
         "cards on a card of the table, so that the two add up to 8.",
     ),
     Lesson(
         "Stealing",
-        "A build is not safe until it is taken. Anyone with a card of exactly its value can take "
-        "it. It is never split, and never counts towards a larger sum.",
+        "Anyone with a card of exactly its value can take a build. Taking another player's build "
+        "is called stealing. A build is never split, and never counts towards a larger sum.",
         "Robin has built 7. Steal it.",
         hand="7C 4H KS",
         table="[7: 4S 3D] 10C JD",
@@ -80,8 +81,8 @@ LESSONS = (
     ),
     Lesson(
         "Raising",
-        "You can add a card to another player's build and announce the new sum, if you hold a card "
-        "of that value. The build becomes yours.",
+        "You can add your card to another player's build, if you also hold a card of the new sum. "
+        "That is called raising, and it makes the build yours.",
         "Robin has built 6, and you have no six. Raise the build to a value you hold.",
         hand="3C 9H QS",
         table="[6: 4H 2C] KD",
@@ -93,9 +94,10 @@ LESSONS = (
     ),
     Lesson(
         "Scoring",
-        "Each deal has 11 points to win: 3 for capturing 27 or more cards, 1 for 7 or more spades, "
-        "2 for Big Casino (10D), 1 for Little Casino (2S), and 1 for each ace.",
-        "You have several takes. Find the one that wins the most points.",
+        "Playing through the deck once is a deal. Then you score 3 for winning 27 or more cards, "
+        "1 for 7 or more spades, 2 for 10D (called Big Casino), 1 for 2S (Little Casino), and 1 "
+        "for each ace.",
+        "You can take in several ways. Find the one that wins the most points.",
         hand="3H 10C KC",
         table="10D AH 2S 7C KH",
         answer="take 10C 10D AH 2S 7C",

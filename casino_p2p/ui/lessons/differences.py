@@ -4,10 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from casino_p2p.rules import Rules
-from casino_p2p.rules.presets import TABLE
 from casino_p2p.rules.scoring import sheet
 from casino_p2p.ui.lessons.lesson import Course, Lesson
-from casino_p2p.ui.wording import listed
 
 
 def differences(rules: Rules) -> Course:
@@ -18,20 +16,23 @@ def differences(rules: Rules) -> Course:
         name,
         f"{name.capitalize()} Casino",
         "For those who know the classic game.",
-        f"{name.capitalize()} Casino. {TABLE[name].about} These lessons show only what differs "
-        "from classic Casino, which casino tutorial teaches.",
+        f"These lessons show how {name.capitalize()} Casino differs from classic Casino. "
+        "If you have never played, take the Casino course first.",
         tuple(replace(lesson, rules=rules) for lesson in lessons),
-        " ".join([*_ending(rules), f"Try it: casino play --rules {name} --bot easy"]),
+        " ".join(_ending(rules)),
     )
 
 
 def _taking(rules: Rules) -> Iterator[Lesson]:
     if rules.royal:
+        text = ["A jack counts 11, a queen 12 and a king 13, so they take sums as number cards do."]
+        if rules.lone_ace:
+            text.append("An ace counts 1 or 14.")
+        if not rules.has_builds:
+            text.append("There is no building: you take, or you lay a card on the table.")
         yield Lesson(
             "Face cards count",
-            "A jack counts 11, a queen 12 and a king 13, so they take sums as number cards do."
-            + " An ace counts 1 or 14." * rules.lone_ace
-            + " There is no building: a card takes, or it trails." * (not rules.has_builds),
+            " ".join(text),
             "Take two cards with your queen.",
             hand="QH 4S",
             table="7C 5D KD",
@@ -42,25 +43,32 @@ def _taking(rules: Rules) -> Iterator[Lesson]:
     if rules.values == "finnish":
         yield Lesson(
             "14, 15 and 16",
-            f"From your hand an ace takes only as 14, 2S ({rules.terms.little_casino}) only as 15, "
-            f"and 10D ({rules.terms.big_casino}) only as 16. On the table they count 1, 2 and 10.",
+            f"From your hand an ace takes only as 14, 2S (called {rules.terms.little_casino}) "
+            f"only as 15, and 10D (called {rules.terms.big_casino}) only as 16. "
+            "On the table they count 1, 2 and 10.",
             "Take with your 10D.",
             hand="10D 3S",
             table="9C 7H 10S",
             answer="take 10D 9C 7H",
             praise="9 and 7 make 16, and your 10D is safe.",
             nudge="Which two cards add up to 16?",
-            reminder="In your hand 10D is a 16, and no ten.",
+            reminder="In your hand 10D counts 16, so it cannot take a ten.",
         )
 
 
 def _building(rules: Rules) -> Iterator[Lesson]:
     if rules.has_builds and rules.multiple_builds:
+        text = [
+            "A build may hold several groups that each add up to its value. "
+            "That is a multiple build, and nobody can raise it."
+        ]
+        if rules.raise_own:
+            text.append("You may raise your own build if it has one group.")
+        if not rules.owner_trails:
+            text.append("While you own a build, you may not trail.")
         yield Lesson(
             "Multiple builds",
-            "A build may hold several groups of one value, and then nobody can raise it."
-            + " You may raise a single build of your own." * rules.raise_own
-            + " While you own a build, you may not trail." * (not rules.owner_trails),
+            " ".join(text),
             "Build 8 from as many cards as you can.",
             hand="3H 8C QS",
             table="5D 8S JD",
@@ -84,13 +92,16 @@ def _building(rules: Rules) -> Iterator[Lesson]:
 def _scoring(rules: Rules) -> Iterator[Lesson]:
     sweep = rules.terms.sweep
     if rules.sweeps:
-        limit = f" None scores in a deal that somebody began on {rules.sweep_limit} or more."
+        text = [f"Taking every card on the table is called a {sweep}, and scores 1."]
+        if rules.sweep_cancel:
+            text.append("If everybody has one, each loses one.")
+        if not rules.sweep_last:
+            text.append("It does not score in the last round.")
+        if limit := rules.sweep_limit:
+            text.append(f"It stops scoring once somebody starts a deal with {limit} points.")
         yield Lesson(
             sweep.capitalize(),
-            f"A take that clears the table is a {sweep}, and scores 1."
-            + " If everybody has one, each loses one." * rules.sweep_cancel
-            + " None scores in the last round." * (not rules.sweep_last)
-            + limit * (rules.sweep_limit is not None),
+            " ".join(text),
             "Clear the table.",
             hand="9H 4C",
             table="5S 4D",
@@ -101,30 +112,30 @@ def _scoring(rules: Rules) -> Iterator[Lesson]:
     if rules.each_spade:
         yield Lesson(
             "Every spade scores",
-            "Each spade that you capture scores 1, and JS scores 1 more.",
+            "Each spade that you win scores 1, and JS scores 1 more.",
             "Find the take that wins the most points.",
             hand="8H JD",
             table="JS 5C 3D",
             answer="take JD JS",
-            praise="Fewer cards than the eight would take, but 2 points.",
+            praise="The eight would take more cards, but this wins 2 points.",
             nudge="Where is a spade?",
         )
-    points = listed(f"{item.worth} for {item.about.replace(',', '')}" for item in sheet(rules))
+    points = "; ".join(f"{item.worth} for {item.about}" for item in sheet(rules))
     yield Lesson(
         "Scoring",
-        f"A deal scores {points}.",
+        f"A deal scores: {points}.",
         "Find the take that wins the most points.",
         hand="7H 9C",
         table="AH 2S 6D 7C KD",
         answer="take 9C AH 2S 6D",
-        praise=f"An ace and {rules.terms.little_casino} in one move.",
+        praise=f"You won an ace and 2S ({rules.terms.little_casino}) in one move.",
         nudge="On the table the ace counts 1, and 2S counts 2. Take them both.",
     )
     if rules.ends_at_once:
         yield Lesson(
             "Winning at once",
-            f"The game ends as soon as the scoring cards that you capture bring you to "
-            f"{rules.target}, even in mid-deal. Other points count only once a deal is over.",
+            f"You win as soon as cards that are worth points bring you to {rules.target}, even in "
+            "the middle of a deal. Other points count only once the deal is over.",
             f"You have {rules.target - 1} points. Win the game.",
             hand="5H QC",
             table="AH 4D QD",
@@ -142,6 +153,6 @@ def _ending(rules: Rules) -> Iterator[str]:
     elif rules.majority == "most":
         yield "A tie for the most cards or spades gives nobody those points."
     if not rules.ends_at_once:
-        yield f"Whoever has {rules.target} or more after a deal wins, or the highest of several."
+        yield f"Once somebody has {rules.target} or more after a deal, the highest score wins."
     if rules.tie_break == "spades":
-        yield "If they are level, more spades wins."
+        yield "If the scores are tied, the player with more spades wins."

@@ -1,7 +1,7 @@
 """Every sentence that more than one face says. A face adds only how its own controls work."""
 
 from .lobby import WATCHERS_LEARN, allowances, join_lines, partners, read_join_line
-from .play import Wording, counted, listed
+from .play import Wording, counted, listed, plural
 from .table import CHECKING, TableWording
 
 __all__ = [
@@ -14,5 +14,6 @@ __all__ = [
     "join_lines",
     "listed",
     "partners",
+    "plural",
     "read_join_line",
 ]

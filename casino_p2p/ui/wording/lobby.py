@@ -6,11 +6,12 @@ from itertools import takewhile
 
 from casino_p2p import events
 from casino_p2p.rules import Rules
+from casino_p2p.rules.meanings import meaning
 from casino_p2p.rules.options import house_options
 
 from .play import Wording, listed
 
-WATCHERS_LEARN = "Watchers read the chat and learn every seat's address."
+WATCHERS_LEARN = "Watchers can read the chat and see every player's network address."
 # With more options changed at once, the name of the rules says it better than a list.
 _MOST_OPTIONS = 2
 
@@ -33,7 +34,10 @@ def read_join_line(text: str) -> tuple[str, str | None]:
 
 def allowances(lobby: events.Lobby) -> str:
     """What the host allows."""
-    return f"{_hints(lobby)} {_watchers(lobby)}"
+    hints = "Hints are on." if lobby.hints else "Hints are off."
+    if lobby.watchers:
+        return f"{hints} Other people may watch. {WATCHERS_LEARN}"
+    return f"{hints} Watchers are not allowed."
 
 
 def partners(lobby: events.Lobby) -> str:
@@ -41,45 +45,44 @@ def partners(lobby: events.Lobby) -> str:
     if len(lobby.players) != 4 or "teams" not in house_options(lobby.rules):
         return ""
     first, second, third, fourth = (player.name for player in lobby.players)
-    teams = f"{first} and {third} against {second} and {fourth}."
-    return f"Partners: {teams}" if lobby.rules.teams else f"With teams on: {teams}"
+    if lobby.rules.teams:
+        return f"Partners: {first} and {third} against {second} and {fourth}."
+    return f"If you play in teams, it is {first} and {third} against {second} and {fourth}."
 
 
 def changes(before: events.Lobby, now: events.Lobby, words: Wording) -> Iterator[str]:
     """A sentence for each difference between two lobbies. `words` speaks of the later one."""
     old, new = ([player.name for player in lobby.players] for lobby in (before, now))
     yield from (f"{name} has left the table." for name in old if name not in new)
-    yield from (f"{words.does(new.index(name), 'sit')} down." for name in new if name not in old)
+    for seat, name in enumerate(new):
+        if name not in old:
+            yield words.about(seat, "You sit down.", "{name} sits down.")
     swapped = sorted(old) == sorted(new) and old != new
     if swapped:
-        moved = (words.name(seat) for seat, name in enumerate(new) if name != old[seat])
-        yield f"{words.does(0, 'swap')} {listed(moved)}."
+        moved = listed(words.name(seat) for seat, name in enumerate(new) if name != old[seat])
+        mine, theirs = "You swap the seats of {moved}.", "{name} swaps the seats of {moved}."
+        yield words.about(0, mine, theirs, moved=moved)
     if before.rules != now.rules:
-        yield f"{words.does(0, 'change')} the rules: {_differences(before.rules, now.rules)}."
+        yield _rule_changes(before.rules, now.rules, words)
     if (swapped or now.rules.teams > before.rules.teams) and partners(now):
         yield partners(now)
     if before.hints != now.hints:
-        yield _hints(now, "now ")
-    if before.watchers != now.watchers:
-        yield _watchers(now, "now ")
-    if before.wanted != now.wanted:
-        when = f"{now.wanted} are seated" if now.wanted else "the host says"
-        yield f"The game now starts when {when}."
+        yield "Hints are now on." if now.hints else "Hints are now off."
+    if now.watchers and not before.watchers:
+        yield f"Other people may now watch. {WATCHERS_LEARN}"
+    if before.watchers and not now.watchers:
+        yield "Watchers are no longer allowed."
+    if now.wanted and now.wanted != before.wanted:
+        yield f"The game now starts when {now.wanted} players are seated."
+    if before.wanted and not now.wanted:
+        yield "The game now starts when the host says."
 
 
-def _differences(before: Rules, now: Rules) -> str:
+def _rule_changes(before: Rules, now: Rules, words: Wording) -> str:
     old, new = before.settings(), now.settings()
     changed = [name for name in new if old[name] != new[name]]
     if len(changed) > _MOST_OPTIONS:
-        return f"now {now.summary()}"
-    return listed(f"{name} is now {new[name]}" for name in changed)
-
-
-def _hints(lobby: events.Lobby, now: str = "") -> str:
-    return f"Hints are {now}{'on' if lobby.hints else 'off'}."
-
-
-def _watchers(lobby: events.Lobby, now: str = "") -> str:
-    if lobby.watchers:
-        return f"Watchers may {now}look on. {WATCHERS_LEARN}"
-    return f"Watchers are {'no longer' if now else 'not'} allowed."
+        mine, theirs = "You change the rules to {rules}.", "{name} changes the rules to {rules}."
+        return words.about(0, mine, theirs, rules=now.summary())
+    opening = words.about(0, "You change the rules.", "{name} changes the rules.")
+    return " ".join([opening, *(meaning(name, new[name]) for name in changed)])

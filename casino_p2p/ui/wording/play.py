@@ -19,6 +19,11 @@ def counted(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
+def plural(count: int, one: str, many: str, **fields: object) -> str:
+    """Fill in the template that suits `count`, which is a field too."""
+    return (one if count == 1 else many).format(count=count, **fields)
+
+
 def takes_as(rules: Rules, card: Card) -> int | None:
     """The value of a card in hand, if it is not the one that the card has on the table."""
     values = rules.values_of(card)
@@ -38,9 +43,14 @@ def counted_lines(result: DealResult) -> list[ScoreLine]:
 
 def carried(position: Position) -> str:
     """What ties in earlier deals have made the majorities worth in this one; else nothing."""
-    worths = zip(("cards", "spades"), position.majorities, position.carried, strict=True)
-    raised = listed(f"{what} are worth {worth}" for what, worth, more in worths if more)
-    return raised and f"After a tie, {raised} in this deal."
+    cards, spades = position.majorities
+    if position.carried.cards and position.carried.spades:
+        return f"After a tie, cards are worth {cards} and spades are worth {spades} in this deal."
+    if position.carried.cards:
+        return f"After a tie, cards are worth {cards} in this deal."
+    if position.carried.spades:
+        return f"After a tie, spades are worth {spades} in this deal."
+    return ""
 
 
 @dataclass
@@ -63,6 +73,11 @@ class Wording:
         """`You take` or `Ann takes`."""
         return f"You {verb}" if seat == self.me else f"{self.names[seat]} {third or verb + 's'}"
 
+    def about(self, seat: int, mine: str, theirs: str, **fields: object) -> str:
+        """Fill in `mine` if the seat is "you", and otherwise `theirs`, which has a `{name}`."""
+        template = mine if seat == self.me else theirs
+        return template.format(name=self.names[seat], **fields)
+
     def cards(self, cards: Iterable[Card]) -> str:
         return cards_text(cards, self.style)
 
@@ -73,31 +88,50 @@ class Wording:
         """`Your hand`, with any card that is worth more there than on the table."""
         values = ((card, takes_as(rules, card)) for card in sorted(cards))
         high = listed(f"{card.text(self.style)} takes as {n}" for card, n in values if n)
-        return f"Your hand: {self.hand(cards)}" + f" ({high})" * bool(high)
+        if high:
+            return f"Your hand: {self.hand(cards)} ({high})"
+        return f"Your hand: {self.hand(cards)}"
 
-    def pile(self, pile: Pile) -> str:
+    def pile_name(self, pile: Pile, mover: int | None = None) -> str:
+        """Whose build or bundle it is. In a sentence about `mover`, the name is not repeated."""
+        owner, value = pile.owner, pile.value
+        assert owner is not None
+        if value is None:
+            return self.about(owner, "your bundle", "{name}'s bundle")
+        if owner == mover:
+            mine, theirs = "your build of {value}", "their own build of {value}"
+        elif pile.multiple and mover is None:
+            mine, theirs = "your multiple build of {value}", "{name}'s multiple build of {value}"
+        else:
+            mine, theirs = "your build of {value}", "{name}'s build of {value}"
+        return self.about(owner, mine, theirs, value=value)
+
+    def pile(self, pile: Pile, mover: int | None = None) -> str:
+        """A loose card, or a build or a bundle with the cards that show."""
         cards = self.cards(pile.cards)
         if pile.owner is None:
             return cards
+        name = self.pile_name(pile, mover)
         if pile.value is None:
-            return f"{self.whose(pile.owner)} bundle (top card {cards})"
-        kind = "multiple build" if pile.multiple else "build"
-        label = f"{self.whose(pile.owner)} {kind} of {pile.value}"
-        return (
-            f"[{label}: {cards}]"
-            if self.brackets and self.style != "words"
-            else f"{label} ({cards})"
-        )
+            return f"{name} (top card {cards})"
+        if self.brackets and self.style != "words":
+            return f"[{name}: {cards}]"
+        return f"{name} ({cards})"
 
     def piles(self, piles: Iterable[Pile]) -> str:
         return (", " if self.style == "words" else " ").join(map(self.pile, piles))
 
     def table(self, position: Position) -> list[str]:
-        lines = [f"Table: {self.piles(position.table) or 'empty'}"]
+        lines = [f"Table: {self.piles(position.table)}" if position.table else "Table: empty"]
         if position.bundles:
             bundles = (
-                f"{self.whose(seat)} {counted(len(position.captured[seat]), 'card')} "
-                f"under {top.text(self.style)}"
+                self.about(
+                    seat,
+                    "you have {cards}, with {top} on top",
+                    "{name} has {cards}, with {top} on top",
+                    cards=counted(len(position.captured[seat]), "card"),
+                    top=top.text(self.style),
+                )
                 for seat, top in enumerate(position.tops)
                 if top is not None
             )
@@ -105,23 +139,32 @@ class Wording:
         return lines
 
     def move(self, seat: int, move: Move) -> str:
-        card = move.card.text(self.style)
         if move.kind == "trail":
-            return f"{self.does(seat, 'trail')} {card}."
-        piles = listed(map(self.pile, move.piles))
-        if move.kind == "take":
-            return f"{self.does(seat, 'take')} {piles} with {card}."
-        if raises(move):
-            return f"{self.does(seat, 'raise')} to {move.value}: {card} on {piles}."
-        return f"{self.does(seat, 'build')} {move.value}: {card} on {piles}."
+            mine, theirs = "You trail {card}.", "{name} trails {card}."
+        elif move.kind == "take":
+            mine, theirs = "You take {piles} with {card}.", "{name} takes {piles} with {card}."
+        elif raises(move):
+            mine = "You raise to {value} by putting {card} on {piles}."
+            theirs = "{name} raises to {value} by putting {card} on {piles}."
+        else:
+            mine = "You build {value} by putting {card} on {piles}."
+            theirs = "{name} builds {value} by putting {card} on {piles}."
+        card = move.card.text(self.style)
+        piles = listed(self.pile(pile, seat) for pile in move.piles)
+        return self.about(seat, mine, theirs, card=card, piles=piles, value=move.value)
 
     def dealt(self, position: Position, fresh: bool) -> str:
         if fresh:
-            deals = self.does(position.dealer, "deal")
-            return f"Deal {position.deal}. {deals}. {carried(position)}".strip()
+            mine, theirs = "Deal {deal}. You deal.", "Deal {deal}. {name} deals."
+            opening = self.about(position.dealer, mine, theirs, deal=position.deal)
+            return f"{opening} {carried(position)}".strip()
         if position.last:
-            return "New cards. Last! This is the final round of the deal."
-        return f"New cards. {counted(position.rounds_left, 'more round')} after this one."
+            return "New cards. The deck is now empty, so this is the last round of the deal."
+        return plural(
+            position.rounds_left,
+            "New cards. The deck has enough for {count} more round.",
+            "New cards. The deck has enough for {count} more rounds.",
+        )
 
     def sides(self, rules: Rules) -> list[tuple[int, str]]:
         """Each side's lowest seat, and its name."""
@@ -135,38 +178,46 @@ class Wording:
     def score(self, rules: Rules, scores: Sequence[int]) -> str:
         if not rules.scores_points:
             return f"Cards in each bundle: {self.by_side(rules, scores)}."
-        return f"Score: {self.by_side(rules, scores)}. Playing to {rules.target}."
+        return f"Score: {self.by_side(rules, scores)}. The first to {rules.target} wins."
 
     def sheet(self, rules: Rules, result: DealResult) -> list[str]:
         """A completed deal by line item. Sentences, since a grid means nothing read aloud."""
         lines = [f"End of deal {result.deal}."]
-        lines += [self.leftovers(result)] if result.leftovers else []
+        if result.leftovers:
+            lines.append(self.leftovers(result))
         if rules.scores_points:
-            for line in counted_lines(result):
-                won = listed(
-                    f"{counted(line.points[seat], 'point')} to {name}"
-                    for seat, name in self.sides(rules)
-                    if line.points[seat]
-                )
-                figures = shown_counts(line)
-                counts = f" ({self.by_side(rules, figures)})" if figures else ""
-                lines.append(f"  {line.label}: {won or 'no points'}{counts}")
+            lines += [f"  {self._score_line(rules, line)}" for line in counted_lines(result)]
             lines.append(f"  This deal: {self.by_side(rules, result.points)}")
         return [*lines, *remarks(rules, result), self.score(rules, result.scores)]
 
+    def _score_line(self, rules: Rules, line: ScoreLine) -> str:
+        awards = [
+            plural(points, "{count} point to {name}", "{count} points to {name}", name=name)
+            for seat, name in self.sides(rules)
+            if (points := line.points[seat])
+        ]
+        won = listed(awards) or "no points"
+        if figures := shown_counts(line):
+            return f"{line.label}: {won} ({self.by_side(rules, figures)})"
+        return f"{line.label}: {won}"
+
     def leftovers(self, result: DealResult) -> str:
-        taker = result.leftovers_to
-        to = "nobody" if taker is None else f"{self.name(taker)}, the last to take"
-        return f"The rest of the table goes to {to}: {self.cards(result.leftovers)}"
+        cards = self.cards(result.leftovers)
+        if result.leftovers_to is None:
+            return f"Nobody took anything, so nobody gets the cards left on the table: {cards}"
+        return self.about(
+            result.leftovers_to,
+            "You took last, so you get the cards left on the table: {cards}",
+            "{name} took last, and so gets the cards left on the table: {cards}",
+            cards=cards,
+        )
 
     def verdict(self, winners: Sequence[int]) -> str:
+        if not winners:
+            return "The game is over."
         if len(winners) == 1:
-            return f"{self.does(winners[0], 'win')} the game."
-        return (
-            f"The game goes to {listed(map(self.name, winners))}."
-            if winners
-            else "The game is over."
-        )
+            return self.about(winners[0], "You win the game.", "{name} wins the game.")
+        return f"The game goes to {listed(map(self.name, winners))}."
 
     def outcome(self, rules: Rules, scores: Sequence[int], winners: Sequence[int]) -> str:
         return f"{self.verdict(winners)} Final score: {self.by_side(rules, scores)}."

@@ -6,7 +6,7 @@ from casino_p2p.history.replay import Replay
 from casino_p2p.history.review import Judged, Lead
 from casino_p2p.rules.cards import restyle
 from casino_p2p.ui.look import Look
-from casino_p2p.ui.wording.play import Wording, counted
+from casino_p2p.ui.wording.play import Wording, plural
 
 COSTLIEST = 5
 BAR_WIDTH = 24
@@ -25,9 +25,18 @@ def costliest(judged: Iterable[Judged | None]) -> list[Judged]:
 def opening(name: str, judged: Sequence[Judged | None]) -> Iterator[str]:
     """How many of the player's moves were judged, and found wanting."""
     known = sum(each is not None for each in judged)
-    yield f"Review for {name}: {counted(known, 'move')} judged on what could be known then."
+    yield plural(
+        known,
+        "Review for {name}: {count} move judged, using only what the player could know then.",
+        "Review for {name}: {count} moves judged, using only what the player could know then.",
+        name=name,
+    )
     if unknown := len(judged) - known:
-        yield f"Not judged: {counted(unknown, 'move')} made from a hand that was never all shown."
+        yield plural(
+            unknown,
+            "{count} move cannot be judged, because some cards of that hand were never shown.",
+            "{count} moves cannot be judged, because some cards of that hand were never shown.",
+        )
     if costly := costliest(judged):
         yield f"A clearly better move was found for {len(costly)} of them. The costliest first:"
     elif known:
@@ -74,15 +83,34 @@ def _chart(name: str, leads: Sequence[Lead], unit: str, look: Look) -> Iterator[
 
 
 def _story(name: str, leads: Sequence[Lead]) -> Iterator[str]:
-    def standing(lead: Lead) -> str:
-        if not lead.points:
-            return "level"
-        return f"{abs(lead.points)} {'ahead' if lead.points > 0 else 'behind'}"
-
     yield "How the lead went:"
     for lead in leads:
         if lead.ends_deal:
-            yield f"After deal {lead.deal}, {name} was {standing(lead)}."
-    for label, pick in (("best", max), ("worst", min)):
-        lead = pick(leads, key=lambda lead: lead.points)
-        yield f"At {label}: {standing(lead)}, after round {lead.round} of deal {lead.deal}."
+            yield _by_lead(
+                lead,
+                "After deal {deal}, {name} was {gap} ahead.",
+                "After deal {deal}, {name} was level.",
+                "After deal {deal}, {name} was {gap} behind.",
+                name,
+            )
+    yield _by_lead(
+        max(leads, key=lambda lead: lead.points),
+        "At best, {name} was {gap} ahead, after round {round} of deal {deal}.",
+        "At best, {name} was level, after round {round} of deal {deal}.",
+        "At best, {name} was {gap} behind, after round {round} of deal {deal}.",
+        name,
+    )
+    yield _by_lead(
+        min(leads, key=lambda lead: lead.points),
+        "At worst, {name} was {gap} ahead, after round {round} of deal {deal}.",
+        "At worst, {name} was level, after round {round} of deal {deal}.",
+        "At worst, {name} was {gap} behind, after round {round} of deal {deal}.",
+        name,
+    )
+
+
+def _by_lead(lead: Lead, ahead: str, level: str, behind: str, name: str) -> str:
+    template = level
+    if lead.points:
+        template = ahead if lead.points > 0 else behind
+    return template.format(name=name, gap=abs(lead.points), deal=lead.deal, round=lead.round)

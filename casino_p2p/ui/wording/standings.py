@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from casino_p2p.history.standings import Standing, Standings
 from casino_p2p.text import printable
-from casino_p2p.ui.wording import counted
+from casino_p2p.ui.wording import plural
 
-NAMES_PROVE_NOTHING = "Names prove nothing: anyone can take one."
+NAMES_PROVE_NOTHING = "Players are counted by name, and anyone can use any name."
 _MOST_PROBLEMS = 3
 
 
@@ -24,10 +24,13 @@ def report(rulesets: Mapping[str, Standings], spoken: bool) -> Iterator[str]:
 
 
 def _heading(games: int, rules: str) -> str:
-    of_rules = f" of {rules}" if rules else ""
     if games == 0:
-        return f"No game{of_rules} has a result yet."
-    return f"Standings after {counted(games, 'game')}{of_rules}"
+        return f"No game of {rules} has a result yet." if rules else "No game has a result yet."
+    if rules:
+        one = "Standings after {count} game of {rules}"
+        many = "Standings after {count} games of {rules}"
+        return plural(games, one, many, rules=rules)
+    return plural(games, "Standings after {count} game", "Standings after {count} games")
 
 
 def _section(title: str, lines: Sequence[str]) -> list[str]:
@@ -54,34 +57,42 @@ def _columns(players: Sequence[Standing]) -> Iterator[str]:
 
 def _sentences(players: Sequence[Standing]) -> Iterator[str]:
     for each in players:
-        clauses = [f"played {each.games}", f"won {each.won}"]
+        facts = [f"{each.name} played {each.games} and won {each.won}."]
         if each.walked_away:
-            clauses.append(f"walked away from {each.walked_away}")
+            facts.append(f"They walked away from {each.walked_away}.")
         if each.cheated:
-            clauses.append(f"cheated in {each.cheated}")
+            facts.append(f"They cheated in {each.cheated}.")
         if each.unfinished:
-            clauses.append(f"has {each.unfinished} unfinished")
+            facts.append(f"They have {each.unfinished} unfinished.")
         if each.unfinished_behind:
-            clauses.append(f"was behind in {each.unfinished_behind} of those")
-        yield f"  {each.name}: {', '.join(clauses)}."
+            facts.append(f"They were behind in {each.unfinished_behind} of those.")
+        yield f"  {' '.join(facts)}"
 
 
 def _meetings(standings: Standings) -> list[str]:
     lines = []
-    for pair in (pair for pair in standings.head_to_head() if any(pair.won)):
-        line = f"{pair.names[0]} against {pair.names[1]}: won {pair.won[0]}, lost {pair.won[1]}"
-        if others := pair.games - sum(pair.won):
-            line += f", and somebody else won {others}"
-        lines.append(line)
+    for pair in standings.head_to_head():
+        (name, rival), (won, lost) = pair.names, pair.won
+        if not won and not lost:
+            continue
+        if others := pair.games - won - lost:
+            lines.append(
+                f"{name} against {rival}: won {won}, lost {lost}, and somebody else won {others}"
+            )
+        else:
+            lines.append(f"{name} against {rival}: won {won}, lost {lost}")
     return lines
 
 
 def _bots(standings: Standings) -> list[str]:
     lines = []
     for row in standings.against_bots():
-        player = f"{row.name}, played by a bot," if row.auto else row.name
+        name, won, games = row.name, row.won, row.games
         level = "programs" if row.level == "program" else row.level
-        lines.append(f"{player} against {level}: won {row.won} of {row.games}")
+        if row.auto:
+            lines.append(f"{name}, played by a bot, against {level}: won {won} of {games}")
+        else:
+            lines.append(f"{name} against {level}: won {won} of {games}")
     return lines
 
 

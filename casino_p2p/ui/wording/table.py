@@ -1,11 +1,13 @@
 """What happens at a table, and how things stand there, as sentences."""
 
+from collections.abc import Iterable
+
 from casino_p2p import events
 from casino_p2p.rules.cards import restyle
 from casino_p2p.ui.state import TableState
 
 from .lobby import WATCHERS_LEARN, changes
-from .play import Wording, counted, listed
+from .play import Wording, counted, listed, plural
 
 CHECKING = "Checking the saved game"
 
@@ -28,27 +30,28 @@ class TableWording(Wording):
             case events.Lobby() if state.lobby_before:
                 return list(changes(state.lobby_before, event, self))
             case events.Nudged():
-                return [f"{self.does(event.by, 'nudge')} {self.name(event.seat)}."]
+                return [self._nudge(event)]
             case events.Warned():
                 return [self.warning(event)]
             case events.Started(follows=follows) if follows:
                 return [self.following(follows), self.score(event.rules, event.scores)]
             case events.Round():
                 return [self.dealt(event.position, event.fresh)]
-            case events.Drew(card=card):
-                draws = self.does(event.seat, "draw")
-                last = ["Last! That was the final card to be drawn."] * event.position.last
-                return [f"{draws} {card.text(self.style)}.", *last] if card else last
+            case events.Drew():
+                return self._drew(event)
+            case events.Moved() if event.sweep:
+                sweep = event.position.rules.terms.sweep
+                return [self.move(event.seat, event.move), f"A {sweep}! That cleared the table."]
             case events.Moved():
-                sweep = [f"A {event.position.rules.terms.sweep}!"] if event.sweep else []
-                return [self.move(event.seat, event.move), *sweep]
+                return [self.move(event.seat, event.move)]
             case events.DealEnded() if state.rules:
                 return self.sheet(state.rules, event.result)
             case events.GameEnded() if state.rules:
                 outcome = self.outcome(state.rules, event.scores, event.winners)
                 return [outcome, self.tally()] if event.tally else [outcome]
             case events.Left(resigned=True):
-                return [f"{self.does(event.seat, 'resign')}. {self.void_deal()}".strip()]
+                resigned = self.about(event.seat, "You resign.", "{name} resigns.")
+                return [f"{resigned} {self.void_deal()}".strip()]
             case events.Left() if event.seat not in state.people:
                 return [self._gone(self._left_with(event.seat))]
             case events.Cheated():
@@ -63,6 +66,29 @@ class TableWording(Wording):
             case events.Notice():
                 return [event.text]
         return []
+
+    def _named(self, seats: Iterable[int]) -> str:
+        return listed(map(self.name, seats))
+
+    def _nudge(self, event: events.Nudged) -> str:
+        if event.seat == self.me:
+            return f"{self.names[event.by]} reminds you that it is your turn."
+        return self.about(
+            event.by,
+            "You remind {player} that it is their turn.",
+            "{name} reminds {player} that it is their turn.",
+            player=self.names[event.seat],
+        )
+
+    def _drew(self, event: events.Drew) -> list[str]:
+        lines = []
+        if event.card:
+            card = event.card.text(self.style)
+            mine, theirs = "You draw {card}.", "{name} draws {card}."
+            lines.append(self.about(event.seat, mine, theirs, card=card))
+        if event.position.last:
+            lines.append("That was the last card in the deck.")
+        return lines
 
     def _game_changes(self, before: events.Status, now: events.Status) -> list[str]:
         lines: list[str] = []
@@ -81,13 +107,12 @@ class TableWording(Wording):
         offering = {offer.seat for offer in now.offers}
         for offer in self.state.offers(before):
             if offer.seat not in offering:
-                whose = "Your" if offer.seat == self.me else self.whose(offer.seat)
-                lines.append(f"{whose} offer {self._terms(offer, 'of')} has lapsed.")
+                lines.append(self._lapsed(offer))
         lines += [self.offer(each) for each in self.state.offers(now) if each not in before.offers]
         wishes = self.state.calling_off(now)
         lines += [self.calling_off(each) for each in wishes if each not in before.calling_off]
         if before.calling_off and not wishes and not self.state.stopped:
-            lines.append("The game is not called off.")
+            lines.append("The game is not cancelled after all.")
         return lines
 
     def _auto_changes(self, before: events.Status, now: events.Status) -> list[str]:
@@ -129,20 +154,27 @@ class TableWording(Wording):
     def queue(self) -> str:
         """For the host: who waits for a seat; else nothing."""
         names = self.state.status.queue
-        verb = "is" if len(names) == 1 else "are"
-        return f"{listed(names)} {verb} waiting for a seat." if names else ""
+        if not names:
+            return ""
+        one, many = "{names} is waiting for a seat.", "{names} are waiting for a seat."
+        return plural(len(names), one, many, names=listed(names))
 
     def outdated(self) -> str:
         """For the host: whom going back to the lobby would drop; else nothing."""
-        names = listed(map(self.name, self.state.status.outdated))
-        return names and f"{names} will have to join again: that casino is too old to be reseated."
+        names = self._named(self.state.status.outdated)
+        if not names:
+            return ""
+        return f"{names} will have to join again, because their version of casino is too old."
 
     def calling_off(self, wish: events.CallingOff) -> str:
         """A wish to go back to the lobby before the first move."""
-        without = f", without {listed(map(self.name, wish.without))}" * bool(wish.without)
-        return (
-            f"{self.does(wish.seat, 'want')} to call this game off and reopen the lobby{without}."
-        )
+        if wish.without:
+            mine = "You want to cancel this game and go back to the lobby, without {gone}."
+            theirs = "{name} wants to cancel this game and go back to the lobby, without {gone}."
+        else:
+            mine = "You want to cancel this game and go back to the lobby."
+            theirs = "{name} wants to cancel this game and go back to the lobby."
+        return self.about(wish.seat, mine, theirs, gone=self._named(wish.without))
 
     def ready(self, seat: int) -> str:
         """Before a hand is shown at a computer that several people share."""
@@ -150,19 +182,29 @@ class TableWording(Wording):
 
     def watching(self) -> str:
         count = self.state.status.watchers
-        return f"{counted(count, 'watcher')} at the table." if count else "Nobody is watching now."
+        if not count:
+            return "Nobody is watching now."
+        return plural(count, "{count} person is watching.", "{count} people are watching.")
 
     def absence(self, absent: events.Absent) -> str:
         """Only what is known: a seat that cannot be reached may be there, and cut off."""
         name = self.names[absent.seat]
-        if absent.why == "unreachable":
-            if absent.through is None:
-                return f"{name} cannot be reached."
-            relay = f"{self.whose(absent.through)} machine"
-            return f"{name} cannot be reached. The link ran through {relay}, which could be why."
-        if absent.why != "adjourned":
-            return f"{name} has {absent.why}."
-        return self._gone([absent.seat])
+        if absent.why == "resigned":
+            return f"{name} has resigned."
+        if absent.why == "cheated":
+            return f"{name} has cheated."
+        if absent.why == "adjourned":
+            return self._gone([absent.seat])
+        if absent.through is None:
+            return f"{name} cannot be reached."
+        return self.about(
+            absent.through,
+            "{lost} cannot be reached. Their messages came through your computer, "
+            "which could be why.",
+            "{lost} cannot be reached. Their messages came through {name}'s computer, "
+            "which could be why.",
+            lost=name,
+        )
 
     def _left_with(self, seat: int) -> list[int]:
         """A computer says goodbye once, for all the people at it."""
@@ -176,72 +218,102 @@ class TableWording(Wording):
         ]
 
     def _gone(self, seats: list[int]) -> str:
-        who = listed(self.names[seat] for seat in seats) + (" have" if seats[1:] else " has")
         if self.state.stopped or not self.state.started or self.state.status.phase == "stopped":
-            return f"{who} left."
-        return f"{who} adjourned, and may come back with casino resume."
+            one, many = "{names} has left.", "{names} have left."
+        else:
+            one = "{names} has left for now, and may come back with casino resume."
+            many = "{names} have left for now, and may come back with casino resume."
+        return plural(len(seats), one, many, names=listed(self.names[seat] for seat in seats))
 
     def waiting(self, event: events.Waiting) -> str:
         seconds = event.seconds
         time = counted(seconds, "second") if seconds < 120 else counted(seconds // 60, "minute")
-        whom = "your bot" if event.seat == self.me else self.names[event.seat]
-        why = "" if event.reachable else ", who cannot be reached"
-        return f"Waiting for {whom}{why}: {time} so far."
+        if event.reachable:
+            theirs = "Waiting for {name}: {time} so far."
+        else:
+            theirs = "Waiting for {name}, who cannot be reached: {time} so far."
+        return self.about(event.seat, "Waiting for your bot: {time} so far.", theirs, time=time)
 
     def offer(self, offer: events.Offered) -> str:
-        return f"{self.does(offer.seat, 'want')} {self._terms(offer)}."
-
-    def _terms(self, offer: events.Offered, of: str = "") -> str:
         if not offer.without:
-            return f"{of} a rematch".strip()
-        gone = listed(map(self.name, offer.without))
-        return f"to carry on {'with a bot in place of' if offer.bots else 'without'} {gone}"
+            mine, theirs = "You want a rematch.", "{name} wants a rematch."
+        elif offer.bots:
+            mine = "You want to carry on with a bot in place of {gone}."
+            theirs = "{name} wants to carry on with a bot in place of {gone}."
+        else:
+            mine = "You want to carry on without {gone}."
+            theirs = "{name} wants to carry on without {gone}."
+        return self.about(offer.seat, mine, theirs, gone=self._named(offer.without))
+
+    def _lapsed(self, offer: events.Offered) -> str:
+        if not offer.without:
+            mine = "Your offer of a rematch is no longer open."
+            theirs = "{name}'s offer of a rematch is no longer open."
+        elif offer.bots:
+            mine = "Your offer to carry on with a bot in place of {gone} is no longer open."
+            theirs = "{name}'s offer to carry on with a bot in place of {gone} is no longer open."
+        else:
+            mine = "Your offer to carry on without {gone} is no longer open."
+            theirs = "{name}'s offer to carry on without {gone} is no longer open."
+        return self.about(offer.seat, mine, theirs, gone=self._named(offer.without))
 
     def warning(self, warning: events.Warned) -> str:
         """A countdown, and what would stop it."""
-        gone = listed(map(self.name, warning.without))
-        start = f"{self.does(warning.by, 'will', 'will')} offer to carry on without {gone}"
-        start += f" in {counted(warning.seconds, 'second')}"
         if self.state.stopped:
-            advice = " To stay in, agree to carry on." if self.state.warns_us(warning) else ""
-            return f"{start}.{advice}"
-        if self.me in warning.without:
-            return f"{start}, unless you move."
-        who = gone if len(warning.without) == 1 else "one of them"
-        return f"{start}, unless {who} moves."
+            mine = "You will offer to carry on without {gone} in {time}."
+            theirs = "{name} will offer to carry on without {gone} in {time}."
+        elif self.me in warning.without:
+            mine = "You will offer to carry on without {gone} in {time}, unless you move."
+            theirs = "{name} will offer to carry on without {gone} in {time}, unless you move."
+        elif len(warning.without) == 1:
+            mine = "You will offer to carry on without {gone} in {time}, unless {gone} moves."
+            theirs = "{name} will offer to carry on without {gone} in {time}, unless {gone} moves."
+        else:
+            mine = "You will offer to carry on without {gone} in {time}, unless one of them moves."
+            theirs = (
+                "{name} will offer to carry on without {gone} in {time}, unless one of them moves."
+            )
+        gone, time = self._named(warning.without), counted(warning.seconds, "second")
+        countdown = self.about(warning.by, mine, theirs, gone=gone, time=time)
+        if self.state.stopped and self.state.warns_us(warning):
+            return f"{countdown} To stay in, agree to carry on."
+        return countdown
 
     def short_warning(self, warning: events.Warned) -> str:
         """The same with no names, for a narrow window."""
         if not self.state.warns_us(warning):
             return f"An offer to carry on comes in {warning.seconds} s."
-        verb = "Agree" if self.state.stopped else "Move"
-        return f"{verb} within {warning.seconds} s, or you may be left out."
+        if self.state.stopped:
+            return f"Agree within {warning.seconds} s, or you may be left out."
+        return f"Move within {warning.seconds} s, or you may be left out."
 
     def carrying_on(self) -> list[str]:
         """What it would mean, for whoever may offer it or agree to it; else nothing."""
         status = self.state.status
         if not status.without:
             return []
-        gone = listed(map(self.name, status.without))
-        voids = "" if self.state.stopped else f" and voids deal {self.state.open_deal}"
-        lines = [f"Carrying on leaves out {gone}{voids}. The scores of completed deals stand."]
+        sentences = [f"Carrying on leaves out {self._named(status.without)}."]
+        if not self.state.stopped:
+            sentences.append(f"Deal {self.state.open_deal} will not count.")
+        lines = [" ".join([*sentences, "Points from finished deals are kept."])]
         if "carry on with bots" in status.allowed:
             host = events.stand_in_host(status.without)
-            whose = "this" if self.state.shares_my_machine(host) else self.whose(host)
-            lines.append(
-                f"If bots stand in, {whose} machine holds their cards, "
-                "and the game does not count in the standings."
-            )
+            if self.state.shares_my_machine(host):
+                holder = "If bots take their place, this computer holds the bots' cards."
+            else:
+                name = self.names[host]
+                holder = f"If bots take their place, {name}'s computer holds the bots' cards."
+            lines.append(f"{holder} The game then does not count in the standings.")
         return lines
 
     def following(self, follows: events.Followed) -> str:
         return (
             f"This game carries on an earlier one, without {listed(follows.left)}. "
-            f"Deal {follows.void_deal} of that game is void."
+            f"Deal {follows.void_deal} of that game does not count."
         )
 
     def void_deal(self) -> str:
-        return "" if self.state.scored else f"Deal {self.state.open_deal} is void."
+        return "" if self.state.scored else f"Deal {self.state.open_deal} does not count."
 
     def cheat(self, cheat: events.Cheated) -> list[str]:
         reason = restyle(cheat.reason, self.style)
@@ -251,37 +323,43 @@ class TableWording(Wording):
         ]
         return [
             f"The game has stopped: {self.names[cheat.seat]} {reason} (rule {cheat.rule}).",
-            "That seat signed what it sent, so this is no network fault. Completed deals stand.",
+            "Their computer signed what it sent, so the network is not to blame. "
+            "Points from finished deals are kept.",
             *(evidence if cheat.evidence else []),
         ]
 
     def missed(self, said: events.Said) -> str:
         """For a chat line of mine that some seats do not have."""
-        return f"Not delivered to {listed(map(self.name, said.missed_by))} yet"
+        return f"Not delivered to {self._named(said.missed_by)} yet"
 
     def machine(self, seat: int) -> str:
         """Whose machine a bot runs on, or whose a player shares; else nothing."""
         player, mine = self.state.players[seat], self.state.shares_my_machine(seat)
         if self.state.shared and seat in self.state.people:
-            return "played by a bot" if player.bot else "on this machine"
-        if player.machine != seat and seat != self.me:
-            ours = "this" if self.state.shared else "your"
-            whose = ours if mine else self.whose(player.machine)
-            return f"{'a bot, on' if player.bot else 'shares'} {whose} machine"
-        if player.bot:
-            return "played by a bot" if mine else "a bot, on its own machine"
-        return ""
+            return "played by a bot" if player.bot else "on this computer"
+        if player.machine == seat or seat == self.me:
+            if not player.bot:
+                return ""
+            return "played by a bot" if mine else "a bot, on its own computer"
+        if mine and self.state.shared:
+            return "a bot, on this computer" if player.bot else "shares this computer"
+        if mine:
+            return "a bot, on your computer" if player.bot else "shares your computer"
+        owner = self.names[player.machine]
+        return f"a bot, on {owner}'s computer" if player.bot else f"shares {owner}'s computer"
 
     def seating(self) -> list[str]:
         """A line for each seat."""
         rules, lines = self.state.rules, []
         for seat, name in enumerate(self.names):
-            notes = ["you" * (seat == self.me), self.machine(seat)]
+            notes = ["you"] if seat == self.me else []
+            if machine := self.machine(seat):
+                notes.append(machine)
             if seat in self.state.status.auto:
                 notes.append("now played by a bot")
             if rules and rules.teams and len(self.names) == 4:
                 notes.append(f"partner of {self.names[seat ^ 2]}")
-            notes.append("has hints" * (name in self.state.hinted))
-            about = ", ".join(filter(None, notes))
-            lines.append(f"  {name} ({about})" if about else f"  {name}")
+            if name in self.state.hinted:
+                notes.append("has hints")
+            lines.append(f"  {name} ({', '.join(notes)})" if notes else f"  {name}")
         return lines

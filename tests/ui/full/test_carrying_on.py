@@ -97,7 +97,7 @@ def test_the_plan_stays_beside_its_buttons_in_the_smallest_window():
     async def script(user):
         await user.tell(*game(Rules(), 4, seat=2)[:2], cheated, stopped)
         assert user.sees("Carrying on leaves out Ann.") and user.sees("Carry on with bots")
-        assert user.sees("Bob's machine holds their cards, and the game does not count")
+        assert user.sees("Bob's computer holds the bots' cards. The game then does not count")
 
     at_table(script, STAYS, size=(44, 17))
 

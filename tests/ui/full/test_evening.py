@@ -82,7 +82,7 @@ def test_from_the_end_of_a_game_to_its_replay_and_back_to_the_lobby():
         await user.press("p")
         await user.tell(events.Listening(21052, ()), lobby())
         await user.tell(Status("hosting", allowed=("start", "say"), hinted=(1,)))
-        assert user.sees("With teams on: Ann and Cleo against Bob and Dev.")
+        assert user.sees("If you play in teams, it is Ann and Cleo against Bob and Dev.")
         for name in ("swap 3", "hints for 1", "hints for 2", "hints on", "watchers on"):
             await user.click_on(name)
         await user.click("Turn teams on")
@@ -107,7 +107,7 @@ def test_a_latecomer_waits_and_then_sees_what_the_host_changes():
         await user.tell(lobby(seat=3), Status("joining", hinted=(1,)))
         await user.tell(replace(lobby(seat=3), rules=Rules(sweeps=True)))
         assert user.sees("Bob may ask for hints.")
-        assert user.sees("Ann changes the rules: sweeps is now on.")
+        assert user.sees("Ann changes the rules. Taking every card on the table scores a point.")
 
     at_table(script, LOOK)
 

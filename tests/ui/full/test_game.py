@@ -98,8 +98,8 @@ def test_waiting_for_a_seat_and_carrying_on_without_it():
         await user.tell(BOB_IS_CUT_OFF, events.Waiting(1, 40, False))
         assert user.sees("Waiting for Bob, who cannot be reached: 40 seconds")
         await user.press("g")
-        assert user.sees("leaves out Bob and voids deal 1")
-        assert user.sees("The link ran through Cleo's machine")
+        assert user.sees("leaves out Bob. Deal 1 will not count")
+        assert user.sees("Their messages came through Cleo's computer")
         await user.press("w", "b")
         assert user.asked == [events.CarryOn(False, (1,)), events.CarryOn(True, (1,))]
         follows = events.Followed("ab", ("Bob",), 1)
@@ -118,7 +118,7 @@ def test_when_a_seat_is_back_the_offer_to_leave_it_out_is_seen_to_lapse():
         await user.press("g")
         assert user.sees("Cleo wants to carry on without Bob.")
         await user.tell(events.LinkChanged(1, True), PLAYING)
-        assert user.sees("Bob is back. Cleo's offer to carry on without Bob has lapsed.")
+        assert user.sees("Bob is back. Cleo's offer to carry on without Bob is no longer open.")
         assert not user.sees("Cleo wants") and not user.sees("unreachable")
         await user.press("w")
         assert user.asked == []
@@ -139,7 +139,7 @@ def test_an_offer_about_one_seat_is_no_reason_to_leave_out_another():
 def test_watchers_and_undelivered_chat_are_shown():
     async def script(user):
         await user.tell(events.Lobby(0, players(2), Rules(), None, True, False))
-        assert user.sees("Watchers read the chat and learn every seat's address.")
+        assert user.sees("Watchers can read the chat and see every player's network address.")
         await user.tell(*turn("3C", "KD")[:2], events.Said(0, "hi", missed_by=(1,)))
         assert user.sees("Ann (Not delivered to Bob yet): hi") and not user.sees("watching")
         await user.tell(replace(PLAYING, watchers=2))
@@ -234,7 +234,7 @@ def test_a_cheat_gets_a_plain_account_and_the_path():
         cheat = events.Cheated(1, "card.seen", "played a card twice", "/home/ann/proof.casino")
         await user.tell(*turn("3C", "KD"), cheat)
         assert user.sees("Bob played a card twice (rule card.seen).") and user.sees(cheat.evidence)
-        assert user.sees("Deal 1 is void") and not user.sees("all checked")
+        assert user.sees("Deal 1 does not count") and not user.sees("all checked")
         await user.press("1", "r")
         assert user.asked == []
 
@@ -246,7 +246,9 @@ def test_seats_say_whose_machine_they_are_on():
 
     async def script(user):
         await user.tell(replace(started(Rules(), 4), players=seats))
-        assert user.sees("Robo: a bot, on Bob's machine") and user.sees("Kid: shares your machine")
+        assert user.sees("Robo: a bot, on Bob's computer") and user.sees(
+            "Kid: shares your computer"
+        )
 
     at_table(script, size=(120, 40))
 
@@ -305,7 +307,7 @@ def test_the_host_runs_the_lobby():
         listening = events.Listening(21053, (("192.168.1.5:21053", "this network"),), "K7QM-2XD9")
         await user.tell(listening, events.Lobby(0, players(3), Rules(), None, False, False))
         assert user.sees("casino join 192.168.1.5:21053 --code K7QM-2XD9")
-        assert user.sees("Try majority=most")
+        assert user.sees("house rule majority=most")
         for text in ("hard", "Remove", ") royal", "at 4", "House rules"):
             await user.click(text)
         await user.click_on("raise-own")

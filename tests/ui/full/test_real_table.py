@@ -109,7 +109,7 @@ def test_three_faces_tell_one_seeded_game_alike():
     assert len(moves) == 48 and any(each["sweep"] for each in moves)
     for text in (spoken, "\n".join(logged)):
         found = re.findall(
-            r"^(You|Easy bot) (?:take|trail|build|raise)(.*?)\.(\sA sweep!)?$", text, re.M
+            r"^(You|Easy bot) (?:take|trail|build|raise)(.*?)\.(\sA sweep!.*)?$", text, re.M
         )
         assert [(who == "You", cards(move), bool(sweep)) for who, move, sweep in found] == expected
         (end,) = [event for event in told if event["event"] == "game_end"]
