@@ -89,12 +89,14 @@ class Gate:
             await connection.frames.send(["goodbye", "fault"])
             return None
         said, proof, refusal = caller.said, b"", None
-        if self._secret and (caller.proof or not self._keeper.is_seated(said.dialler)):
+        # Having had a seat gives no right to watch.
+        seated = said.role != "watch" and self._keeper.is_seated(said.dialler)
+        if self._secret and (caller.proof or not seated):
             if await self._knows_code(caller, self._secret, connection.remote_host):
                 proof = said.mac(self._secret, "listener")
             else:
                 refusal = "code"
-        elif self._is_outsider(said.dialler, connection.remote_host):
+        elif not seated and self._is_outsider(said.dialler, connection.remote_host):
             refusal = "code"
         if refusal := refusal or self._keeper.refusal(said.dialler, said.role):
             if refusal == "fault":
@@ -107,9 +109,7 @@ class Gate:
         return Link(connection, said.dialler, said.role, dialled=False)
 
     def _is_outsider(self, key: bytes, host: str) -> bool:
-        if self._local_only is None or self._keeper.is_seated(key):
-            return False
-        return not self._local_only.admits(key, host)
+        return self._local_only is not None and not self._local_only.admits(key, host)
 
     def _blame(self, connection: Connection, why: str) -> None:
         self._faults.refused(None, connection.remote_host, Fault("link.auth", "auth", why))

@@ -71,6 +71,8 @@ class LiveGame:
         #: We have resumed it though its host has gone to the lobby, and so we stay in it.
         self.set_aside = False
         self._journalled_reopening = False
+        #: When the record last grew.
+        self.moved_at = now
         self.record_path = ""
         #: The winners in the game's `GameEnded`, or in the latest correction to that.
         self.announced_winners: tuple[int, ...] | None = None
@@ -108,6 +110,8 @@ class LiveGame:
         self._given_hints |= hinted
         setup, follows = self.match.entries[0].as_item(), self.match.game.setup.follows
         if previous:
+            if self._journal.resumed:  # from an older copy, we may have played in this game before
+                self.await_reports()
             previous.freeze()
             previous.save("carried on" if follows else None)
         if previous and not follows:
@@ -302,6 +306,7 @@ class LiveGame:
         elif entry.kind == "move" and entry.seat in self.people:
             self._decisions.append((self.match.referee, self.announcer.mark))
         self.match.extend(entry, accepted)
+        self.moved_at = trio.current_time()
         for event in accepted.events:
             if isinstance(event, DealEnded) and self._record_is_due(event.result.deal):
                 self.save()

@@ -14,6 +14,7 @@ from casino_p2p.events import (
     SetWatchers,
     Start,
     Swap,
+    TableError,
 )
 from casino_p2p.net.faults import BrokenRule
 from casino_p2p.peer.admission import Roster
@@ -23,7 +24,7 @@ from casino_p2p.peer.seats import EXEC
 from casino_p2p.record.setup import MAX_SEATS, Seat
 from casino_p2p.referee.game import is_key, options_of, rules_of
 from casino_p2p.rules import BadRules, Rules
-from casino_p2p.store.journal_state import Seating, Terms
+from casino_p2p.store.journal_state import KEYS_LOST, KeptSeat, Seating, Terms
 
 
 class HostLobby:
@@ -37,6 +38,9 @@ class HostLobby:
         self.removed: set[bytes] = set()
         #: The user has said `start`, and a kept seat has yet to send its key.
         self.starting = False
+        #: By name, which of the people at its computer has each seat.
+        self._person: dict[str, int] = {}
+        self._number_people(people[0].link)
         for bot in terms.bots:
             self._add_bot(bot)
 
@@ -55,25 +59,39 @@ class HostLobby:
             if number in now or seat.link in returning
         )
         self.state = replace(self.state, seats=seats, hinted=last.hinted).without(())
+        for seat in seats:
+            self._number_people(seat.link)
 
     def seating(self) -> Seating:
         """What the journal keeps of the seats."""
-        seats = tuple((s.name, s.link, self.bots.get(s.name, "")) for s in self.state.seats)
+        seats = tuple(
+            KeptSeat(s.name, s.link, self.bots.get(s.name, ""), self._person.get(s.name, 0))
+            for s in self.state.seats
+        )
         return Seating(seats, tuple(sorted(self.state.hinted)), tuple(sorted(self.removed)))
 
     def restore(self, seating: Seating) -> None:
-        """After a resume. Each guest's seat is kept until it sends its key again."""
+        """After a resume. A guest's seat is kept until it sends its key. Raises TableError."""
         own_link = self.state.seats[0].link
         people = [seat for seat in self.state.seats if seat.key]
-        seats = []
-        for name, link, bot in seating.seats:
-            if link == own_link and not bot:
-                seats.append(replace(people.pop(0), name=name))
-            else:
-                seats.append(Seat(name, b"", link, bool(bot)))
-        self.bots = {name: bot for name, _, bot in seating.seats if bot}
+        ours = [kept for kept in seating.seats if kept.link == own_link and not kept.bot]
+        if len(ours) != len(people):
+            raise TableError(KEYS_LOST)
+        seats = tuple(
+            replace(people[kept.person], name=kept.name)
+            if kept in ours
+            else Seat(kept.name, b"", kept.link, bool(kept.bot))
+            for kept in seating.seats
+        )
+        self.bots = {kept.name: kept.bot for kept in seating.seats if kept.bot}
+        self._person = {kept.name: kept.person for kept in seating.seats}
         self.removed = set(seating.removed)
-        self.state = replace(self.state, seats=tuple(seats), hinted=frozenset(seating.hinted))
+        self.state = replace(self.state, seats=seats, hinted=frozenset(seating.hinted))
+
+    def _number_people(self, link: bytes) -> None:
+        """Note the order of a process's people, before any swap."""
+        people = (seat for seat in self._seats_at(link) if seat.name not in self.bots)
+        self._person |= {seat.name: number for number, seat in enumerate(people)}
 
     def awaited(self) -> set[bytes]:
         """The processes whose kept seats have no keys yet."""
@@ -122,8 +140,9 @@ class HostLobby:
             raise BrokenRule("lobby.admit", "a signing key that is unusable or taken")
         if not kept:
             self.state = self.state.with_seats(party)
+            self._number_people(party[0].link)
         elif len(kept) == len(party):
-            back = {was: replace(now, name=was.name) for was, now in zip(kept, party, strict=True)}
+            back = {was: replace(party[self._person[was.name]], name=was.name) for was in kept}
             seats = tuple(back.get(seat, seat) for seat in self.state.seats)
             self.state = replace(self.state, seats=seats)
         else:

@@ -192,7 +192,7 @@ class InGame(Phase):
         """Whether it is time to let the user ask for a next game."""
         # Just after a resume everybody seems absent, and could be left out with no warning.
         unheard = [other for other in self.game.others.values() if other.unheard]
-        if any(other.seconds_down < WAITING_SECONDS for other in unheard) and not self._offers():
+        if any(other.seconds_down < WAITING_SECONDS for other in unheard):
             return False
         if self._closing:
             stays = self._context.settings.stays and not self._commands.leaving

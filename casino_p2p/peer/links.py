@@ -16,7 +16,6 @@ from casino_p2p.peer.lobby import read_party
 from casino_p2p.peer.past_games import PastGames
 from casino_p2p.peer.phase import Phase, Step
 from casino_p2p.record.encoding import array, blob, text, uint
-from casino_p2p.record.note import Note
 from casino_p2p.record.setup import Seat
 from casino_p2p.referee.faults import BadSetup, LinkFault
 from casino_p2p.referee.game import is_key
@@ -180,36 +179,9 @@ class Links:
         return {each.link.key for each in seated if each.link.open and EVENING in each.feed.knows}
 
     def _catch_up(self, neighbour: Neighbour) -> None:
-        """After its `have`: send one that is still in a past game the end of that."""
-        feed, key = neighbour.feed, neighbour.link.key
-        game = self.past.game_of(key)
-        neighbour.state = LinkState.CATCHING_UP if feed.theirs else LinkState.QUEUED
-        if game and feed.theirs and feed.game == game.id:
-            for number, frame in enumerate(() if feed.started else game.answer(feed.theirs)):
-                feed.send_first(("past game", number), frame)
-            if not game.stopped:  # no `done` will come
-                self.past.delivered(key)
-        elif feed.theirs:
-            return feed.link.part("moved-on")
-        else:
-            self.past.delivered(key)
-        self._dismiss_if_unwelcome(neighbour)
-
-    def _on_late_note(self, neighbour: Neighbour, frame: Frame) -> None:
-        """The link's key vouches for it, since all that it can do is end our serving."""
-        key, (_, body, signature) = neighbour.link.key, array(frame, 3)
-        game = self.past.game_of(key)
-        if game and game.is_done(key, Note.read(blob(body), blob(signature))):
-            self.past.delivered(key)
-            self._dismiss_if_unwelcome(neighbour)
-
-    def _dismiss_if_unwelcome(self, neighbour: Neighbour) -> None:
-        """One that may not or cannot go back to the lobby is done, once it has the ending."""
-        last, feed, key = self.past.last, neighbour.feed, neighbour.link.key
-        if last is None or key not in last.seated or self.past.owes(key):
-            return
-        if key not in last.welcome or (feed.theirs and EVENING not in feed.knows):
-            feed.link.part("moved-on")
+        """After a `have` on a link that is not active."""
+        neighbour.state = LinkState.CATCHING_UP if neighbour.feed.theirs else LinkState.QUEUED
+        self.past.on_have(neighbour.feed)
 
     def wake(self) -> None:
         """There may be something new to send."""
@@ -292,7 +264,7 @@ class Links:
             elif frame[0] == "have":
                 self._catch_up(neighbour)
             elif frame[0] == "note":
-                self._on_late_note(neighbour, frame)
+                self.past.on_note(feed, frame)
             return self._reevaluate()
         try:
             step = await self._phase().on_frame(feed, frame)

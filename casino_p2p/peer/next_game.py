@@ -15,6 +15,8 @@ from casino_p2p.referee.game import heir_order
 from casino_p2p.rules import BadRules
 
 STAND_IN_LEVEL = "normal"
+#: After so long without its move, a seat's own offer no longer counts towards our plan.
+IDLE_SECONDS = 60
 
 
 def standing_offers(game: LiveGame) -> dict[int, Offer]:
@@ -98,6 +100,9 @@ def _to_leave_out(game: LiveGame, now: float) -> set[int]:
     absent = {each.seat for each in endings.absent(game)}
     without = absent | match.machines_of([match.cheat.seat] if match.cheat else [])
     for seat, offer in offers.items():
+        # Or an idle seat could shield itself with an offer of its own.
+        if seat == match.mover and now - game.moved_at >= IDLE_SECONDS:
+            continue
         keeps_us = not set(game.people) <= set(offer.plan.without)
         if keeps_us and seat not in absent and seat not in game.seats:
             without.update(offer.plan.without)

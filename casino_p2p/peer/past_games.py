@@ -4,8 +4,9 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from casino_p2p.net.frames import Frame
+from casino_p2p.peer.feed import EVENING, Feed
 from casino_p2p.peer.notes import Done, Reopening, read_message
-from casino_p2p.record.encoding import Malformed
+from casino_p2p.record.encoding import Malformed, array, blob
 from casino_p2p.record.entry import Entry
 from casino_p2p.record.note import Note
 from casino_p2p.record.setup import Setup
@@ -30,6 +31,7 @@ class PastGame:
     left_out: frozenset[bytes]
     #: It had stopped, so whoever gets the ending answers with `done`.
     stopped: bool
+    played_out: bool
 
     @classmethod
     def of(cls, record: Sequence[Signed], notes: Sequence[Note]) -> "PastGame":
@@ -47,6 +49,8 @@ class PastGame:
         links = [seat.link for seat in setups[-1].seats]
         everyone = frozenset(seat.link for setup in setups for seat in setup.seats)
         signed: list[Signed] = [*chain, *forks, *notes]
+        stopped = any(note.kind == "done" and links[note.seat] == links[0] for note in notes)
+        cut_short = reopening.without or any(note.kind == "resign" for note in notes)
         return cls(
             setups[-1],
             [entry.hash for entry in chain],
@@ -54,7 +58,8 @@ class PastGame:
             seated=frozenset(links),
             welcome=frozenset(key for n, key in enumerate(links) if n not in reopening.without),
             left_out=everyone.difference(links),
-            stopped=any(note.kind == "done" and links[note.seat] == links[0] for note in notes),
+            stopped=stopped,
+            played_out=stopped and not cut_short,
         )
 
     @property
@@ -70,7 +75,8 @@ class PastGame:
     def is_done(self, key: bytes, note: Note) -> bool:
         """Whether the note is this process's word that it has stopped. Raises Malformed."""
         own = note.game == self.id and note.seat in self.setup.seats_of(key)
-        return own and isinstance(read_message(note), Done)
+        done = read_message(note) if own else None
+        return isinstance(done, Done) and (done.head == self.chain[-1] or not self.played_out)
 
 
 class PastGames:
@@ -83,7 +89,7 @@ class PastGames:
         self.finished: set[bytes] = set()
 
     def load(self, records: Iterable[Sequence[Signed]]) -> None:
-        """After a restart. An ending whose record is lost can no longer be served."""
+        """After a restart. An ending whose record is missing is kept, but cannot be served."""
         for record in records:
             setups = [item for item in record if isinstance(item, Entry) and item.opens_a_game]
             game = setups[-1].hash if setups else b""
@@ -94,8 +100,15 @@ class PastGames:
                 past = PastGame.of(record, notes)
                 heard = {past.setup.seats[note.seat].link for note in notes}
                 self._journal.write(self.add(past, notes, past.seated - heard).as_item())
-        for game in self._journal.endings.keys() - self._games.keys():
-            self._write(replace(self._journal.endings[game], last=False, owed=()))
+        for game in self.missing():
+            self._write(replace(self._journal.endings[game], last=False))
+
+    def missing(self) -> list[bytes]:
+        """The games whose ending we keep, but whose record we lack."""
+        return [game for game in self._journal.endings if game not in self._games]
+
+    def _servable(self) -> list[KeptEnding]:
+        return [kept for kept in self._journal.endings.values() if kept.game in self._games]
 
     def add(self, game: PastGame, notes: Sequence[Note], owed: Collection[bytes]) -> KeptEnding:
         """Make this the last game. The caller journals the result, along with its lobby."""
@@ -120,28 +133,55 @@ class PastGames:
             key for each in self._journal.endings.values() if not each.last for key in each.owed
         }
 
-    def game_of(self, key: bytes) -> PastGame | None:
+    def on_have(self, feed: Feed) -> None:
+        """Send a process that is still in one of these games the end of it."""
+        key = feed.link.key
+        game = self._game_of(key)
+        if game and feed.theirs and feed.game == game.id:
+            for number, frame in enumerate(() if feed.started else game.answer(feed.theirs)):
+                feed.send_first(("past game", number), frame)
+            if not game.stopped:  # no `done` will come
+                self._delivered(key)
+        else:
+            self._delivered(key)  # it has no use for that game's ending
+            if feed.theirs:
+                return feed.link.part("moved-on")
+        self._dismiss_if_unwelcome(feed)
+
+    def on_note(self, feed: Feed, frame: Frame) -> None:
+        """The link's key vouches for a `done`, which only ends our serving. Raises Malformed."""
+        key, (_, body, signature) = feed.link.key, array(frame, 3)
+        game = self._game_of(key)
+        if game and game.is_done(key, Note.read(blob(body), blob(signature))):
+            self._delivered(key)
+            self._dismiss_if_unwelcome(feed)
+
+    def _dismiss_if_unwelcome(self, feed: Feed) -> None:
+        """One that may not or cannot go back to the lobby is done, once it has the ending."""
+        last, key = self.last, feed.link.key
+        if last is None or key not in last.seated or key in self._journal.endings[last.id].owed:
+            return
+        if key not in last.welcome or (feed.theirs and EVENING not in feed.knows):
+            feed.link.part("moved-on")
+
+    def _game_of(self, key: bytes) -> PastGame | None:
         """The game whose ending this link key may ask for."""
-        for kept in self._journal.endings.values():
+        for kept in self._servable():
             game = self._games[kept.game]
             if key in kept.owed or (kept.last and key in game.seated):
                 return game
         return None
 
-    def owes(self, key: bytes) -> bool:
-        """Whether this link key has yet to show that it has its ending."""
-        return any(key in kept.owed for kept in self._journal.endings.values())
-
-    def delivered(self, key: bytes) -> None:
+    def _delivered(self, key: bytes) -> None:
         """This link key has its ending."""
-        for kept in [kept for kept in self._journal.endings.values() if key in kept.owed]:
+        for kept in [kept for kept in self._servable() if key in kept.owed]:
             if not kept.last:
                 self.finished.add(key)
             self._write(replace(kept, owed=tuple(each for each in kept.owed if each != key)))
 
     def unaware(self) -> list[str]:
         """The names of those who lack an ending, one for each process."""
-        setups = ((self._games[k.game].setup, k.owed) for k in self._journal.endings.values())
+        setups = ((self._games[k.game].setup, k.owed) for k in self._servable())
         seats = (setup.seats[setup.seats_of(key)[0]] for setup, owed in setups for key in owed)
         return list(dict.fromkeys(printable(seat.name) for seat in seats))
 

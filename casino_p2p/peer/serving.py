@@ -2,7 +2,7 @@
 
 import trio
 
-from casino_p2p.events import Command, Ending, Leave, Notice, Status
+from casino_p2p.events import Command, Ending, Leave, Notice, Status, TableError
 from casino_p2p.net.advert import Advert
 from casino_p2p.net.frames import Frame
 from casino_p2p.net.link import Link
@@ -14,6 +14,10 @@ from casino_p2p.peer.seats import ProgramPlays
 
 CLOSED = "This table is closed."
 WAITING = "Waiting to tell {} how their game ended. They come back with `casino resume`."
+NO_RECORD = (
+    "The record of game {game} is missing or damaged, so its ending cannot be handed out. "
+    "Put a copy of it back in your games folder, and resume again."
+)
 
 
 class Serving(Phase):
@@ -25,10 +29,13 @@ class Serving(Phase):
 
     def enter(self) -> None:
         self._past.retire_last()
-        self._context.emit(Notice(f"{CLOSED} {WAITING.format(' and '.join(self._past.unaware()))}"))
+        if unaware := " and ".join(self._past.unaware()):
+            self._context.emit(Notice(f"{CLOSED} {WAITING.format(unaware)}"))
 
     def review(self) -> Step | None:
         if not self._past.unaware():
+            if missing := self._past.missing():
+                return TableError(NO_RECORD.format(game=missing[0].hex()[:8]))
             return Ending("finished", "Everybody now knows how their game ended.")
         timeout = self._context.settings.timeout
         if timeout is not None and trio.current_time() - self._since > timeout:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count
+from typing import NamedTuple
 
 from casino_p2p.record.encoding import (
     Malformed,
@@ -65,26 +66,44 @@ class Terms:
         return ["terms", self.options, self.wanted or 0, *allowed, self.bots]
 
 
+class KeptSeat(NamedTuple):
+    """A seat in a host's lobby."""
+
+    name: str
+    link: bytes
+    #: The bot that the host runs there, or "".
+    bot: str
+    #: Which of the people at its computer has it, in the order in which that lists them.
+    person: int
+
+    @classmethod
+    def read(cls, value: Value) -> "KeptSeat":
+        """Raises Malformed."""
+        name, link, bot, person = array(value, 4)
+        return cls(
+            text(name, MAX_NAME, 1), blob(link, 32), text(bot, _LONG_TEXT), uint(person, MAX_SEATS)
+        )
+
+
 @dataclass(frozen=True)
 class Seating:
     """Who sits where in a host's lobby."""
 
-    #: Each seat's name and link key, and the bot that the host runs there, or "".
-    seats: tuple[tuple[str, bytes, str], ...]
+    seats: tuple[KeptSeat, ...]
     #: The names of those who have hints of their own.
     hinted: tuple[str, ...]
     #: The link keys that the host has sent away.
     removed: tuple[bytes, ...]
 
     def as_item(self) -> list[Value]:
-        return ["seating", self.seats, self.hinted, self.removed]
+        seats: list[Value] = [[s.name, s.link, s.bot, s.person] for s in self.seats]
+        return ["seating", seats, self.hinted, self.removed]
 
     @classmethod
     def read(cls, seats: Value, hinted: Value, removed: Value) -> "Seating":
         """Raises Malformed."""
-        rows = (array(row, 3) for row in array(seats, most=MAX_SEATS))
         return cls(
-            tuple((text(n, MAX_NAME, 1), blob(k, 32), text(b, _LONG_TEXT)) for n, k, b in rows),
+            tuple(map(KeptSeat.read, array(seats, most=MAX_SEATS))),
             tuple(text(name, MAX_NAME, 1) for name in array(hinted, most=MAX_SEATS)),
             tuple(blob(key, 32) for key in array(removed)),
         )

@@ -1,6 +1,7 @@
 """A host keeps each ending until it is delivered, and a guest keeps each undecided game."""
 
 import math
+from contextlib import suppress
 
 import pytest
 import trio
@@ -14,6 +15,7 @@ from casino_p2p.events import (
     Notice,
     Rematch,
     Reopen,
+    SetWatchers,
     Start,
     Started,
 )
@@ -21,7 +23,7 @@ from casino_p2p.net.errors import LinkError
 from casino_p2p.store import journal
 from casino_p2p.store.journal_state import JournalState
 from tests.peer.simulation.following import carry_on, names
-from tests.peer.simulation.puppet import Stranger
+from tests.peer.simulation.puppet import Puppet, Stranger
 from tests.peer.simulation.room import simulated, terms
 from tests.peer.test_reopening import in_lobby, resigned, seated, status, tell
 
@@ -184,3 +186,62 @@ async def test_a_decided_game_is_not_set_aside(room):
     await room.finish(machines)
     await tell(ann, Reopen())
     assert in_lobby(bob) and not bob.disk.copies and bob.disk.shuffles.data is None
+
+
+@pytest.mark.parametrize("who", ["owed", "served"])
+@simulated
+async def test_an_older_games_key_cannot_watch_a_private_table_without_the_code(room, who):
+    host, guest, _ = await guest_misses_the_last_move(room)
+    secret = guest.journal.link_secret
+    await play_a_bot(room, host, AddBot("easy"), Start())
+    await tell(host, Reopen())
+    await tell(host, SetWatchers(True))
+    if who == "served":
+        guest.resume()
+        await room.all_gone(guest)
+    with pytest.raises(LinkError):
+        await Stranger(room).link(host, "watch")
+    heard = []
+    with suppress(LinkError):
+        heard = (await Stranger(room, secret).link(host, "watch")).heard
+    await tell(host, Start())
+    assert not {frame[0] for frame in heard} & {"lobby", "entry"}
+
+
+@simulated
+async def test_an_ending_whose_record_is_missing_is_not_called_delivered(room):
+    host, _, _ = await guest_misses_the_last_move(room)
+    await room.adjourn(host)
+    host.shelf.clear()  # as `recall` does with a record that has one flipped bit
+    host.resume()
+    await trio.sleep(5)
+    assert "is missing or damaged" in host.result and host.disk.data
+
+
+@simulated
+async def test_a_done_with_another_head_does_not_end_the_serving(room):
+    host, guest, _ = await guest_misses_the_last_move(room)
+    puppet = Puppet(room, guest)
+    await puppet.link(host)
+    await puppet.send(host, puppet.note("done", puppet.referee.head, puppet.referee.settled))
+    await trio.sleep(1)
+    assert host.journal.owes_endings
+
+
+@simulated
+async def test_a_guest_that_missed_a_called_off_rematch_is_not_owed_for_ever(room):
+    machines = ann, bob = await room.table(2)
+    await room.finish(machines)
+    await tell(bob, Rematch())
+    room.part(ann, bob)
+    bob.cut_power()
+    await tell(ann, Rematch())
+    await room.until(lambda: status(ann).absent)
+    await tell(ann, Reopen())
+    assert ann.told(Lobby)[-1].players[1:] == ()
+    room.heal()
+    bob.resume()
+    await room.all_gone(bob)
+    assert bob.disk.data is None
+    await room.adjourn(ann)
+    assert ann.disk.data is None, ann.outcome.message

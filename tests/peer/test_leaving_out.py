@@ -267,3 +267,32 @@ async def test_resuming_is_no_way_round_the_countdown(room):
     await ask_to_carry_on(room, trailer)
     await trio.sleep(5)
     assert leader.told(Warned) and len(trailer.told(Started)) == 1
+
+
+@simulated
+async def test_an_idle_seat_cannot_shield_itself_with_an_offer(room):
+    machines = ann, bob, cy = await room.table(3)
+    await until_turn_of(room, machines, 2)
+    await room.adjourn(bob)
+    await offer(room, cy)  # without Bob; and then Cy never moves
+    bob.resume()
+    await trio.sleep(600)
+    assert not status(ann).absent
+    before = status(ann).without
+    await offer(room, bob)  # without Cy
+    await trio.sleep(600)
+    assert (2,) in (before, status(ann).without)
+
+
+@simulated
+async def test_resuming_with_an_offer_is_no_way_round_the_countdown(room):
+    machines = ann, bob, _ = await room.table(3)
+    await until_turn_of(room, machines, 2)
+    await offer(room, ann)  # without Cy only
+    await room.adjourn(ann)
+    room.network.delay = 0.3
+    ann.resume()
+    await ask_to_carry_on(room, ann)
+    await trio.sleep(5)
+    warned = any(1 in warning.without for warning in bob.told(Warned))
+    assert warned or "Bot for Bob" not in [p.name for p in ann.told(Started)[-1].players]

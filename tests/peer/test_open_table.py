@@ -18,10 +18,12 @@ from casino_p2p.events import (
     Status,
     Swap,
 )
+from casino_p2p.history.results import results
 from casino_p2p.peer import reopening
 from casino_p2p.peer.hosting import KEPT_SECONDS, NOT_STARTING
 from casino_p2p.peer.lobby import HOST_IS_AWAY
-from casino_p2p.store.journal_state import JournalState
+from casino_p2p.store import journal
+from casino_p2p.store.journal_state import KEYS_LOST, JournalState
 from tests.peer.simulation.room import simulated, terms
 from tests.peer.test_reopening import in_lobby, refusal, resigned, seated, status, tell
 
@@ -196,3 +198,32 @@ async def test_a_table_that_no_longer_knows_a_resumed_seat_is_not_called_unreach
     bob.resume(timeout=60)
     await room.all_gone(machines[1])
     assert "no longer knows your seat" in bob.result
+
+
+@pytest.mark.parametrize("case", ["host's people", "guest's people"])
+@simulated
+async def test_swapped_people_keep_their_results_through_a_resumed_lobby(room, case):
+    machines = await lobby(
+        room, *(["Ann+Bob+Cy"] if case == "host's people" else ["Ann", "Bob+Cy"])
+    )
+    host, shared = machines[0], machines[-1]
+    await tell(host, Swap(1, 2))
+    await resumed(room, host)
+    await trio.sleep(25)
+    assert seated(host) == ["Ann", "Cy", "Bob"]
+    await tell(host, Start())
+    await tell(shared, Leave(resign=True, seat=1))  # Cy, on every screen
+    [result] = results(summary for summary, _ in shared.shelf.values())
+    assert [part.name for part in result.parts if part.lost] == ["Cy"]
+
+
+@simulated
+async def test_a_lobby_with_a_damaged_seed_says_so(room):
+    (host,) = await lobby(room, "Ann+Bob")
+    line = journal.frame([host.journal.seeds[1].as_item()])
+    host.kill()
+    await room.all_gone(host)
+    host.disk.data = host.disk.data.replace(line, b"x" + line[1:])
+    host.resume()
+    await room.all_gone(host)
+    assert host.result == KEYS_LOST

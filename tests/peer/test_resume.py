@@ -6,11 +6,13 @@ from contextlib import closing
 import trio
 
 from casino_p2p.events import (
+    Cheated,
     GameEnded,
     Left,
     Listening,
     Moved,
     Notice,
+    Rematch,
     Round,
     Said,
     Say,
@@ -22,6 +24,8 @@ from casino_p2p.store.folders import StoreError
 from casino_p2p.store.journal import JournalFile
 from casino_p2p.store.records import RecordStore
 from tests.peer.simulation.room import simulated, terms
+from tests.peer.test_leaving_out import until_turn_of
+from tests.peer.test_reopening import tell
 
 
 @simulated
@@ -140,3 +144,34 @@ async def test_on_a_real_disk_only_the_record_is_left(room, casino_home):
     files = [path for path in casino_home.rglob("*") if path.is_file()]
     assert sorted(path.suffix for path in files) == [".casino", ".facts", ".outcome"]
     assert not any(secret in path.read_bytes() for path in files for secret in secrets)
+
+
+@pytest.mark.long
+@simulated
+async def test_a_folder_restored_to_before_a_rematch_waits_for_reports(room):
+    machines = ann, bob, cy = await room.table(3)
+    await room.finish(machines)
+    await tell(bob, Rematch())
+    backup, room.moves_allowed = bob.back_up(), 48
+    await tell(cy, Rematch())
+    await tell(ann, Rematch())
+    await room.until(lambda: room.on_turn(machines))
+    await until_turn_of(room, machines, 1)
+    room.part(ann, bob, cy)
+    room.moves_allowed += 1
+    await room.all_told(Moved, [cy], room.moves_allowed)  # only Cy hears Bob's move
+    for machine in machines:
+        machine.kill()
+    await room.all_gone(*machines)
+    room.heal()
+    room.witness.dishonest.add(1)  # or the witness would stop the test at the second entry
+    room.moves_allowed = 0
+    bob.restore(backup)
+    ann.resume()
+    bob.resume()
+    await trio.sleep(30)
+    room.moves_allowed = math.inf
+    await trio.sleep(5)
+    cy.resume()
+    await trio.sleep(30)
+    assert not [(c.seat, c.rule) for c in ann.told(Cheated)]

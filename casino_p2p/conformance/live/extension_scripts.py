@@ -20,9 +20,9 @@ from casino_p2p.conformance.live.trial import Again
 from casino_p2p.conformance.live.wire import shown
 from casino_p2p.record.encoding import array
 from casino_p2p.record.entry import Entry
+from casino_p2p.referee.beyond_head import winners
 from casino_p2p.referee.keyholder import Keyholder
 from casino_p2p.referee.referee import Referee
-from casino_p2p.referee.standing import winners
 from casino_p2p.rules import PRESETS, Rules
 from casino_p2p.rules.house import OPTIONS, spell
 

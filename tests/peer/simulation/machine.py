@@ -3,6 +3,7 @@
 import io
 import random
 import sys
+from functools import partial
 from itertools import islice
 
 import trio
@@ -49,7 +50,7 @@ class Machine:
         #: Hooks for tests.
         self.at_step = lambda step: None
         self.deleting = lambda: None
-        self.think = lambda: trio.sleep(THINK_SECONDS)
+        self.think = partial(trio.sleep, THINK_SECONDS)
         #: Of the present or last process.
         self.process = self.journal = self.peer = self.outcome = None
         self.events = []

@@ -39,8 +39,11 @@ async def replay_offers(room, machines, happened):
             if entry.seat == offers[0].seat and entry.number >= length + 2 * len(machines):
                 lapsed.set()
 
+    async def think():
+        await trio.sleep(THINK_SECONDS if offers else 45)  # long enough for a countdown
+
     room.taps.append(tap)
-    slow.think = lambda: trio.sleep(THINK_SECONDS if offers else 45)  # long enough for a countdown
+    slow.think = think
     while not offers:
         if author.running and author.peer:
             offer_without(slow, author)
