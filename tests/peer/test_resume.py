@@ -3,6 +3,7 @@
 import math
 from contextlib import closing
 
+import pytest
 import trio
 
 from casino_p2p.events import (

@@ -1,4 +1,4 @@
-"""The journals of an open table, as commit ecdf6a3 left them. Never remake them.
+"""The journals of an open table, as commit 2be637c left them. Never remake them.
 
 Di had resigned while Bob was away. Ann then reopened her lobby, and Cy followed her there.
 """
@@ -39,12 +39,12 @@ def resume(casino_home):
 @simulated
 async def test_the_lobby_comes_back_and_serves_its_ending(room, resume):
     ann, bob, cy = map(room.machine, ["Ann", "Bob", "Cy"])
-    resume(ann, "d9ebc101.journal")
-    resume(cy, "f20b2e73.journal")
+    resume(ann, "789db8ce.journal")
+    resume(cy, "88496545.journal")
     await room.all_told(Lobby, [ann, cy])
     assert (seated(ann), status(ann).hinted) == (["Ann", "Easy bot", "Cy"], (2,))
     assert ann.journal.owes_endings
-    resume(bob, "ecd8f65a.journal")
+    resume(bob, "9f347955.journal")
     await room.until(lambda: "Bob" in seated(ann))
     assert Left(3, resigned=True) in bob.events and not ann.journal.owes_endings
 
@@ -52,7 +52,7 @@ async def test_the_lobby_comes_back_and_serves_its_ending(room, resume):
 @simulated
 async def test_the_game_that_was_set_aside_can_be_carried_on(room, resume):
     _, _, cy = map(room.machine, ["Ann", "Bob", "Cy"])
-    resume(cy, "f20b2e73-2104dc6b.journal")
+    resume(cy, "88496545-9d51fd84.journal")
     await room.all_told(Moved, [cy])
     assert cy.journal.is_set_aside and cy.journal.shuffles.of_game(bytes.fromhex(cy.game))
     first = cy.game
