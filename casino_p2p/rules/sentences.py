@@ -2,13 +2,15 @@
 
 Notation has one order: kind, value, your card, the rest. Speech has many, so a sentence gives
 several readings, in tiers from the plainest to the loosest. The table then says which of them fit.
+
+Talk must never be played as a move, so every word has to be understood where it stands. The
+vocabulary has no past tense, and no subject but "I" or a card.
 """
 
 from __future__ import annotations
 
 import difflib
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -25,6 +27,7 @@ from .words import (
     begins_item,
     normalised,
     not_a_card,
+    not_understood,
     pop_item,
     pop_value,
     quote,
@@ -41,29 +44,33 @@ _NOTATION = {"t": "take", "steal": "take", "b": "build", "raise": "build", "tr":
 _PARTS = {
     word: part
     for part, words in {
-        "take": "take takes taking took taken capture captures capturing captured steal steals "
-        "stealing stole grab grabs pick picks collect collects get gets win wins pair pairs "
-        "match matches sweep sweeps",
-        "build": "build builds building built raise raises raising raised increase extend",
-        "trail": "trail trails trailing trailed tr discard discards discarding discarded dump "
-        "leave sacrifice",
-        "play": "play plays playing played use uses put puts putting place places placing set "
-        "combine move",
-        "lay": f"lay lays drop drops throw throws toss away {phrases.DOWN}",
-        "add": "add adds adding stack stacks",
+        "take": "take takes taking capture captures capturing steal steals stealing grab grabs "
+        "pick picks collect collects pair pairs match matches sweep sweeps",
+        "build": "build builds building raise raises raising increase extend",
+        "trail": "trail trails trailing tr discard discarding dump",
+        "play": "play playing use put putting place placing combine",
+        "lay": f"lay drop throw toss away {phrases.DOWN}",
+        "add": "add adding stack",
         "with": "with w using by from",
         "on": "on onto upon",
         "to": "to",
-        "makes": "make makes making made for into is equals call calling =",
+        "makes": "make makes making for into equals call calling =",
         "and": "and plus n",
         "all": "all everything",
         ":": ":",
-        "": "the an my your his her their own that this it them i you we me will would want like "
-        "am going gonna let please ok okay just now then also too both up card cards loose "
-        "thanks",
+        "": "the an my please ok okay just now then",
     }.items()
     for word in words.split()
 }
+_VERBS = {*KINDS, "play", "lay", "add"}
+_JOINING = {"with", "on", "to", "makes", "and"}
+# These add nothing after a verb. Before one they begin talk, as in "your ten takes it".
+_AFTER_A_VERB = {
+    *("your", "his", "her", "their", "own", "that", "this", "it", "them"),
+    *("also", "too", "both", "up", "card", "cards", "loose", "thanks"),
+}
+# These need a card as their subject, as in "my ten takes the four and the six".
+_AFTER_A_CARD = {word for word, part in _PARTS.items() if part in KINDS and word.endswith("s")}
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,7 +90,7 @@ class Reading(NamedTuple):
     touched: tuple[Item | Every, ...]
     #: The words are too few to play a card on, so the move is only offered.
     vague: bool = False
-    #: One of its cards may be an article or a name, so its being illegal rules out nothing.
+    #: One of its cards may be an article, so its being illegal rules out nothing.
     shaky: bool = False
 
     @property
@@ -108,29 +115,20 @@ class _Thing:
 
 def readings(text: str) -> Iterator[list[Reading]]:
     """The tiers of readings, lazily, and at least one. Raises UnreadableMove."""
-    text = phrases.unframed(normalised(text))
-    unreadable = None
-    tiers: list[list[Reading]] = [[], [], []]
+    text = phrases.without_list_number(normalised(text))
+    if "?" in text:
+        raise UnreadableMove("A question is not a move. Type `help` to see the commands.")
     try:
-        notation = [_notation(text)]
+        notation = _notation(text)
     except UnreadableMove:
-        notation = []
-    else:
-        yield notation
+        yield from filter(None, _spoken(text))
+        return
+    yield [notation]
     try:
-        tiers[1:] = _spoken(text)
-    except UnreadableMove as error:
-        unreadable = error
-    for rest in phrases.after_a_name(text):
-        with suppress(UnreadableMove):
-            plain, loose = _spoken(rest)
-            tiers[0] += [each for each in plain if isinstance(each.played, Card) and each.whole]
-            if unreadable:
-                # Without its suits, talk of somebody's move is more likely chat.
-                tiers[2] += [each._replace(vague=True) for each in plain + loose]
-    if unreadable and not notation and not any(tiers):
-        raise unreadable
-    yield from filter(None, tiers)
+        spoken = _spoken(text)
+    except UnreadableMove:
+        return
+    yield from filter(None, spoken)
 
 
 def _notation(text: str) -> Reading:
@@ -165,9 +163,13 @@ class _Sentence:
             raise UnreadableMove(f"Type a move, like {EXAMPLES}.")
         if words[0] in ("t", "b"):
             words[0] = _NOTATION[words[0]]
+        if words[0] == phrases.SPEAKER:
+            _drop_speaker(words)
         self.raising = any(word.startswith(("rais", "increase")) for word in words)
         self.things: list[_Thing] = []
         self.parts: list[str] = []
+        #: The card that is the sentence's subject, if one is.
+        self.subject: _Thing | None = None
         self._read(words)
         kinds = [kind for kind in KINDS if kind in self.parts]
         if len(kinds) > 1:
@@ -179,8 +181,12 @@ class _Sentence:
         before: list[str] = []
         phrase = ""
         while words:
-            if name := _name_length(words):
-                del words[:name]
+            if words[0] in _AFTER_A_CARD:
+                if len(self.things) != 1:
+                    raise not_understood(words[0])
+                self.subject = self.things[0]
+            if words[0] in _AFTER_A_VERB and self.parts:
+                words.pop(0)
             elif words[0] in _PARTS:
                 if part := _PARTS[words.pop(0)]:
                     if self.things and not before:
@@ -193,6 +199,8 @@ class _Sentence:
             else:
                 self.things.append(_Thing(*self._pop_thing(words), before, phrase=phrase))
                 before = []
+        if self.things and before and before[-1] in _JOINING:
+            raise UnreadableMove(f"That move is not finished. Try one like {EXAMPLES}.")
 
     def _pop_thing(self, words: list[str]) -> tuple[Item | Every | None, int | None]:
         rest = words[:2]
@@ -205,7 +213,7 @@ class _Sentence:
             item = Rank(1) if number == 1 else None
             item = Bracket(number, False, ()) if 10 < number <= max(NUMBERS.values()) else item
         else:
-            raise _unknown(words[0], verb_due=not {*KINDS, "play", "lay", "add"} & {*self.parts})
+            raise _unknown(words[0], verb_due=not _VERBS & {*self.parts})
         if words[:1] == [phrases.EVERY] and isinstance(item, Rank):
             words.pop(0)
             return Every(item.rank), item.rank
@@ -216,7 +224,7 @@ class _Sentence:
         things = self.things
         if not self.parts and len(things) == 1 and not isinstance(things[0].item, Card):
             raise UnreadableMove(
-                f"A rank or number alone plays nothing. Give the suit, or a move like {EXAMPLES}."
+                f"A number or letter alone plays nothing. Add its suit, or try {EXAMPLES}."
             )
         if all(thing.item is None for thing in things):
             raise _no_card()
@@ -268,6 +276,8 @@ class _Sentence:
         """The thing that the words mark as the played card, and all that may be it."""
         if not things:
             return None, []
+        if self.subject:
+            return self.subject, [self.subject]
         first = things[0]
         tools = [thing for thing in things if thing.phrase == "with"]
         others = [thing for thing in things if thing.phrase != "with"]
@@ -307,26 +317,25 @@ class _Sentence:
         bare = isinstance(played, Rank) and {*self.parts} <= {"and", ":"}
         if bare and not touched:
             raise _no_card()
+        if not self.kind and not touched and self.parts and not _VERBS & {*self.parts}:
+            raise UnreadableMove(f"Say what to do with that card, like {EXAMPLES}.")
         for kind in kinds:
             yield Reading(kind, value, played, touched, vague=bare or played is None)
 
 
-def _name_length(words: list[str]) -> int:
-    """How many of the first words are an owner's name, as in `normal bot's build`."""
-    strange = 0
-    for word in words:
-        if not word.isalpha() or word in (*_PARTS, phrases.OWNS) or begins_item([word]):
-            break
-        strange += 1
-    for length in (strange, strange + 1):
-        if words[length : length + 1] == [phrases.OWNS]:
-            return length + 1
-    return 0
+def _drop_speaker(words: list[str]) -> None:
+    """Remove the "I" at the start, which must go on to say what the player does."""
+    words.pop(0)
+    verb = next((word for word in words if _PARTS.get(word) != ""), phrases.SPEAKER)
+    if _PARTS.get(verb) not in (*_VERBS, "makes") or verb == phrases.DOWN:
+        raise not_understood(verb)
 
 
 def _unknown(word: str, *, verb_due: bool) -> UnreadableMove:
-    if not verb_due or any(character.isdigit() for character in word):
+    if any(character.isdigit() for character in word):
         return not_a_card(word)
-    near = difflib.get_close_matches(word, KINDS, n=1)
-    hint = f"Did you mean {near[0]}?" if near else f"For example: {EXAMPLES}."
-    return UnreadableMove(f"{quote(word)} is no card, nor a word like take, build or trail. {hint}")
+    # A past tense is no slip of the finger.
+    if verb_due and not word.endswith(("ed", "en", "lt", "s")):
+        for near in difflib.get_close_matches(word, KINDS, n=1, cutoff=0.75):
+            return UnreadableMove(f'I did not understand {quote(word)}. Did you mean "{near}"?')
+    return not_understood(word)

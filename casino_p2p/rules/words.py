@@ -106,12 +106,17 @@ def split_words(text: str) -> list[str]:
 
 
 def quote(word: str) -> str:
-    return repr(word[:20])
+    """A typed word in quotation marks, cut short and with its control characters escaped."""
+    return f'"{repr(word[:20])[1:-1]}"'
+
+
+def not_understood(word: str) -> UnreadableMove:
+    return UnreadableMove(f"I did not understand {quote(word)}. Type `help` to see the commands.")
 
 
 def not_a_card(word: str) -> UnreadableMove:
     return UnreadableMove(
-        f"{quote(word)} is not a card. A card is a rank and a suit, like AS, 10D or QH."
+        f"{quote(word)} is not a card. Write its number or letter, then its suit, like AS or 10D."
     )
 
 

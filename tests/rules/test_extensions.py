@@ -202,7 +202,6 @@ def test_a_refusal_says_why(rules, hand, table, text, words):
         ("take lillan 8 7", "take 2S 7H 8C"),
         ("make fifteen from 7D and 8C", "build 15 7D 8C"),
         ("7d + 8 = 15", "build 15 7D 8C"),
-        ("Lillan takes 7H with 7D", "take 7D 7H"),
     ],
 )
 def test_the_new_values_and_the_players_words_can_be_typed(text, move):

@@ -1,6 +1,8 @@
 """Moves as people say them. The sentences are model-written."""
 
 import random
+from contextlib import suppress
+from itertools import product
 
 import pytest
 
@@ -9,6 +11,10 @@ from casino_p2p.rules import PRESETS, AmbiguousMove, IllegalMove, MoveError, Unr
 
 def scene(hand, table, rules="standard"):
     return View.imagine(PRESETS[rules], hand, table)
+
+
+def sentences(said):
+    return [text.strip() for line in said.strip().splitlines() for text in line.split("|")]
 
 
 PLAIN = scene("10D KS 6C 8H", "4H 6S 2D", "classic")
@@ -30,9 +36,9 @@ SAID = [
         use 10d to take 4h and 6s | use my ten to capture the four and six
         play 10d and take 4h 6s | play 10d, taking 4h and 6s | play the 10 to take the 4 and 6
         play 10d on 4h 6s | capture 4h 6s with 10d | capture 10d 4h 6s | grab 4 and 6 with 10
-        pick up 4h and 6s with 10d | collect 4 & 6 w/ 10 | win 4 plus 6 with 10
+        pick up 4h and 6s with 10d | collect 4 & 6 w/ 10
         ten takes four and six | ten captures six, four | big casino takes 4 and 6
-        my ten takes the four and the six | 4h and 6s taken by 10d | 4 and 6 with 10
+        my ten takes the four and the six | 4 and 6 with 10
         take with 10d 4h 6s | take with 10: 4, 6 | take: 10d 4h 6s | take 10d: 4h, 6s
         take 10d (4h 6s) | take 10d (4h+6s) | take 10d; 4h; 6s | take 10d 4h/6s | take 10d-4h-6s
         take 10d -> 4h 6s | take 4+6=10 | "take 10d 4h 6s" | “Take 10♦ 4♥ 6♠.” | `take 10d 4h 6s`
@@ -41,11 +47,8 @@ SAID = [
         take 4 and 6 from the table with the 10 from my hand | take 4 along with 6 with 10
         take 4h and 6s on the table with ten-of-diamonds | take 10d with 4h and 6s
         combine 4h and 6s with 10d | taking 4 and 6 with 10 | TAKE 4H AND 6S WITH 10D
-        You take 4♥ and 6♠ with 10♦. | Bob takes 4H and 6S with 10D. | took 10D 4H 6S
-        Bob played 10♦ and took 4♥ 6♠ | #2 take 10D 4H 6S | Legal: take 10D 4H 6S
-        Hint: take 10♦ 4♥ 6♠. Wins 3 cards, with Big Casino.
-        The move is take 10♦ 4♥ 6♠. Enter plays it.
-        Press Enter to take 4♥ and 6♠ with 10♦, for 2 points. Or pick more piles.
+        take 4 plus 6 with 10 | #2 take 10D 4H 6S | ok, I will take 4 and 6 with 10
+        I want to take 4 and 6 with 10 | I am going to take your 4 and 6 with my 10
     """),
     (PLAIN, "build 8 6C 2D", """
         build 8: 6C on 2D | build 8 with 6c on 2d | build 8 with 6 and 2 | build 8 from 6 and 2
@@ -60,8 +63,7 @@ SAID = [
         make 8 with 6 and 2 | make an eight from 6c and 2d | make a build of 8 with 6c and 2d
         make an 8-build with 6 and 2 | build of 8: 6c 2d | 6c builds 8 with 2d | b 8: 6 2
         building 8 with 6c on 2d | use 6c to build 8 on 2d | build up to 8 with 6c on 2d
-        You build 8: 6♣ on 2♦. | Ann 2 builds 8: 6C on 2D. | built 8: 6C 2D
-        Bob built 8 with 6♣ on 2♦ | build 8 by adding 6 to 2 | play 6c on 2d as 8
+        build 8 by adding 6 to 2 | play 6c on 2d as 8
     """),
     (PLAIN, "trail KS", """
         discard ks | play ks | K♠ | ks | king of spades | the king of spades. | trail ks!
@@ -69,7 +71,6 @@ SAID = [
         drop ks | throw away the king | throw ks | lay down ks | lay the king down | put down k
         put ks on the table | play ks to the table | get rid of my king | dump k | ks trails
         I trail ks | I'm trailing the king | trail: ks | trail with ks | trail ks onto the table
-        You trail K♠. | Trail Blazer trails KS. | trailed KS | Last play: Jack trails KS.
     """),
     (PLAIN, "trail 10D", "discard 10d | put 10d on the table | lay down big casino | drop the ten"),
     (PLAIN, "take 6C 6S", "take 6 with 6 | pair 6c with 6s | match the 6 with my 6 | 6 takes 6"),
@@ -79,7 +80,8 @@ SAID = [
         take the 8-build with 8 | 8h takes the build | take Bob's build with 8 | take 8h build
         steal the normal bot's build with 8h | take Ann 2's build of eight with my 8
         take his build with the 8 | take Bob’s 8 with my 8 | take the pile with 8h
-        take 8H [Bob's build of 8: 6♠ 2♦] | You take [Bob's build of 8: 6♠ 2♦] with 8♥.
+        take O'Neil's build with 8 | take प्रिया's build with 8 | take Easy bot 2's build with 8h
+        take 8H [Bob's build of 8: 6♠ 2♦]
         take 8H Bob's build of 8 (six of spades, two of diamonds) | take 8 build of 8
     """),
     (BUILDS, "build 9 AS 6S 2D", """
@@ -87,7 +89,6 @@ SAID = [
         raise the build with as | raise 8 with a | add my ace to the build | put as on the 8
         add an ace to Bob's build to make 9 | ace on the 8 build | build 9 with a on 8
         increase the build of 8 to 9 using as | build on the 8 with my ace | raise [8] to 9 with a
-        You raise to 9: A♠ on [Bob's build of 8: 6♠ 2♦].
     """),
     (BUILDS, "take QD QS", "take queen with queen | queen takes queen | pair qs with qd | qd qs"),
     (TWINS, "take 10S 5H 5D", """
@@ -99,7 +100,7 @@ SAID = [
     (TWINS, "build 7 7H 4S 3D", "add 7h to my build | build 7: 7h on [your build of 7: 4S 3D]"),
     (BUNDLES, "take 7H 7S", """
         steal the bundle with 7h | steal Bob's bundle with my seven | take with 7 | 7h takes
-        take 7s with 7h | You take Bob's bundle (top card 7♠) with 7♥. | take everything with 7h
+        take 7s with 7h | take Bob's bundle (top card 7♠) with 7♥. | take everything with 7h
     """),
     (BUNDLES, "trail KD", "kd | play king | discard the king"),
     (ROYAL, "build 12 7C 5D", "build a queen with 7 on 5 | 7 on 5 makes twelve"),
@@ -115,8 +116,7 @@ def test_natural_sentences(view, move, said):
         except MoveError as error:
             return repr(error)
 
-    texts = [text.strip() for line in said.strip().splitlines() for text in line.split("|")]
-    assert {text: meaning(text) for text in texts if meaning(text) != move} == {}
+    assert {text: meaning(text) for text in sentences(said) if meaning(text) != move} == {}
 
 
 @pytest.mark.parametrize(
@@ -130,13 +130,7 @@ def test_natural_sentences(view, move, said):
         (BUILDS, "steal the build", "take 8H 6S 2D"),
         (BUILDS, "build 8 with my ace", "build 9 AS 6S 2D"),
         (BUILDS, "take 8h", "take 8H 6S 2D"),
-        (
-            scene("8H", "8C [8: 6S 2D]"),
-            "take 8C Bob's build of 8 (6S 2D) with 8H",
-            "take 8H 6S 2D, take 8H 6S 2D 8C",
-        ),
         (PLAIN, "10 4 6", "take 10D 4H 6S"),
-        (PLAIN, "Bob trailed a king", "trail KS"),
         (PLAIN, "build 8 on 2d", "build 10 8H 2D, build 8 6C 2D"),
         (BUNDLES, "7h", "take 7H 7S, trail 7H"),
         (TWINS, "7h on 7d", "build 7 7H 7D, take 7H 7D"),
@@ -168,6 +162,79 @@ def test_text_with_two_meanings_or_half_of_one_offers_the_choice(view, text, cho
 def test_what_is_no_move_plays_nothing(text):
     with pytest.raises(UnreadableMove):
         PLAIN.parse(text)
+
+
+# Each of these names cards that would make a legal move in one of the scenes.
+TALK = {
+    "questions": """
+        trail KS? | KS? | take 10D 4H 6S? | t 10d 4h 6s ? | trail KS？ | what if I trailed KS?
+        should I trail KS | can I take 4 and 6 with 10 | do I take 4 and 6 with 10 | why KS
+        will I trail KS | would you trail KS | is 6 and 2 8 | is it KS | am I trailing KS
+        what's 6 on 2 | ok what's 6 on 2 | who trails KS | how about KS | #1 trail KS?
+        what about Bob's build with 8h | where's 6 on 2
+    """,
+    "the past": """
+        I should never have trailed KS | I trailed KS | trailed KS | took 10D 4H 6S | I played KS
+        I've taken 4 and 6 with 10 | 4h and 6s taken by 10d | built 8: 6C 2D | I had KS
+        10 took 4 and 6 | I made 8 with 6 and 2 | I was trailing KS | I stole the build with 8h
+        I discarded KS | I captured 4 and 6 with 10 | I raised 8 to 9 with ace | I did trail KS
+    """,
+    "other subjects": """
+        you trail KS | You take 4♥ and 6♠ with 10♦. | Bob takes 4H and 6S with 10D. | Bob: KS
+        we trail KS | let's trail KS | you'll trail KS | he trails KS | it takes 4 and 6 with 10
+        your ten takes 4 and 6 | his 10 takes 4 and 6 | Bob's 10 takes 4 and 6 | trails KS
+        takes 4 and 6 with 10 | Ann 2 builds 8: 6C on 2D. | Trail Blazer trails KS. | plays KS
+        Jack trails KS | Ace takes 9C with 9H | Bob played 10♦ and took 4♥ 6♠ | they trail KS
+        Bob's 6 on 2 | Last play: Jack trails KS. | Hint: trail KS. It scores nothing.
+    """,
+    "wishes and denials": """
+        I would trail KS | I'd trail KS | I might trail KS | I won't trail KS | never trail KS
+        if I trail KS | maybe KS | I will not trail KS | trail KS next time | trail KS, or not
+        I want KS | I like KS | I'd like KS | I need KS | I hate to trail KS | trail KS. Not!
+        take care of Bob's build with 8h | I can't take 4 and 6 with 10 | trail KS if I must
+    """,
+    "remarks": """
+        thanks for the KS | thanks KS | nice KS | your KS | that KS | this is KS | it is KS
+        KS is my card | KS too | KS wins | I win with 10D | I am KS | I KS | with KS | on KS
+        and KS | KS and | to KS | for KS | KS for the win | leave my KS | me too KS | my move: KS
+        trailing KS is a mistake | good take 10D 4H 6S | type trail KS | press enter to trail KS
+    """,
+}
+SCENES = [PLAIN, BUILDS, BUNDLES, scene("9H AD", "9C AS"), scene("KS 10D", "10H", "bundles")]
+
+
+@pytest.mark.parametrize("kind", TALK)
+def test_talk_is_never_played_as_a_move(kind):
+    played = {}
+    for text, view in product(sentences(TALK[kind]), SCENES):
+        with suppress(MoveError):
+            played[text] = str(view.parse(text))
+    assert played == {}
+
+
+@pytest.mark.parametrize("word", ["never", "you", "bob", "was", "should", "if", "?"])
+def test_one_word_of_talk_anywhere_spoils_a_move(word):
+    for view, _, said in SAID:
+        for text in sentences(said)[::3]:
+            words = text.split()
+            for place in range(len(words) + 1):
+                with pytest.raises(UnreadableMove):
+                    view.parse(" ".join([*words[:place], word, *words[place:]]))
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("undo", 'I did not understand "undo". Type `help` to see the commands.'),
+        ("I trailed KS", 'I did not understand "trailed". Type `help` to see the commands.'),
+        ("tkae 10D 4H 6S", 'I did not understand "tkae". Did you mean "take"?'),
+        ("trail KS?", "A question is not a move. Type `help` to see the commands."),
+    ],
+)
+def test_a_refusal_names_what_was_not_understood(text, reason):
+    with pytest.raises(UnreadableMove) as caught:
+        PLAIN.parse(text)
+    assert str(caught.value) == reason
 
 
 @pytest.mark.parametrize(
