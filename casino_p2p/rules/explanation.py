@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from .cards import restyle
+from .glossary import glossary
 from .options import Rules
 from .scoring import DealResult, sheet
 
@@ -16,30 +17,44 @@ def explain(rules: Rules, seats: int | None = None, style: str = "letters") -> s
     elif rules.teams:
         seats = 4
     sections = _bundles(rules, seats) if rules.has_bundles else _casino(rules, seats)
-    text = "\n\n".join("\n".join(lines) for lines in sections)
+    paragraphs = ["\n".join(lines) for lines in sections]
     if seats is not None and (advice := rules.advice(seats)):
-        text += f"\n\n{advice}"
-    return restyle(text, style)
+        paragraphs.append(advice)
+    paragraphs.append("\n".join(_words(rules)))
+    return restyle("\n\n".join(paragraphs), style)
+
+
+def _words(rules: Rules) -> Iterator[str]:
+    yield "Words of the game"
+    for term, meaning in glossary(rules):
+        yield f"{term}: {meaning}"
 
 
 def _example(table: str, hand: str, move: str, allowed: bool = True) -> str:
-    return f"  Table {table}, hand {hand}: {'' if allowed else 'you may not '}{move}"
+    if allowed:
+        return f"  Table {table}, hand {hand}: {move}"
+    return f"  Table {table}, hand {hand}: you may not {move}"
 
 
 def _dealing(rules: Rules, seats: int | None) -> Iterator[str]:
     yield "Dealing"
-    refill = "When all hands are empty, everyone gets four more and the table gets none."
+    said = [
+        f"{seats} players use one deck of 52 cards."
+        if seats
+        else "2 to 4 players use one deck of 52 cards.",
+        "Everyone gets four cards, and four go face up on the table.",
+    ]
     if rules.draw:
-        refill = 'After each move you draw a card, until the last one is drawn: that is "last".'
-    elif seats:
-        refill += f' A deal has {12 // seats} such rounds, and the final one is called "last".'
+        said.append("After each move you draw a card, until the deck is empty.")
     else:
-        refill += ' The final round of a deal is called "last".'
-    yield (
-        f"{seats or '2 to 4'} players use one deck of 52 cards. Everyone gets four cards, and four "
-        f"go face up on the table. {refill} The player on the dealer's left starts, and turns go "
-        "clockwise. After each deal the next player on the left deals."
-    )
+        said.append("When all hands are empty, everyone gets four more and the table gets none.")
+        said.append("That begins a new round.")
+    said.append("Playing through the whole deck is called a deal.")
+    if seats and not rules.draw:
+        said.append(f"A deal has {12 // seats} rounds.")
+    said.append("The player on the dealer's left starts, and turns go clockwise.")
+    said.append("After each deal the next player on the left deals.")
+    yield " ".join(said)
     if rules.teams:
         yield "Players sitting opposite are partners. They pool their captured cards and points."
 
@@ -57,38 +72,41 @@ def _casino(rules: Rules, seats: int | None) -> list[Iterator[str]]:
 
 def _opening(rules: Rules) -> Iterator[str]:
     yield f"Casino: {rules.summary()}"
-    values = "An ace counts 1 and a number card its number. Jacks, queens and kings have no value."
-    if rules.royal:
-        values = "A number card counts its number, a jack 11, a queen 12 and a king 13. " + (
-            "An ace counts 1 in a sum, or 14 alone."
-            if rules.lone_ace
-            else "From the hand an ace takes only as 14, 2S only as 15 and 10D only as 16. "
-            "On the table they count 1, 2 and 10."
-        )
-    moves = "take, build or trail" if rules.has_builds else "take or trail"
-    yield (
-        "Capture cards from the table to score points. On your turn, play one card from your hand: "
-        f"{moves}. {values}"
-    )
-    builds = "[8: 6S 2D] is a build of eight." if rules.has_builds else "There is no building."
-    yield f"In a move, your own card comes first. {builds}"
+    said = ["Win cards from the table to score points."]
+    if rules.has_builds:
+        said.append("On your turn, play one card from your hand: take, build or trail.")
+    else:
+        said.append("On your turn, play one card from your hand: take or trail.")
+    if not rules.royal:
+        said.append("An ace counts 1 and a number card its number.")
+        said.append("Jacks, queens and kings have no value.")
+    else:
+        said.append("A number card counts its number, a jack 11, a queen 12 and a king 13.")
+        if rules.lone_ace:
+            said.append("An ace counts 1 in a sum, or 14 alone.")
+        else:
+            said.append("From the hand an ace takes only as 14, 2S only as 15 and 10D only as 16.")
+            said.append("On the table they count 1, 2 and 10.")
+    yield " ".join(said)
+    if rules.has_builds:
+        yield "In the examples, your own card comes first. [8: 6S 2D] is a build of eight."
+    else:
+        yield "In the examples, your own card comes first. There is no building."
 
 
 def _taking(rules: Rules) -> Iterator[str]:
     yield "Taking"
-    same = "rank" if rules.values == "plain" else "value"
-    choice = "You need not take all you could." if rules.must_take else "You never have to take."
+    said = [
+        "Your card takes table cards of the same value, and groups of them that add up to its "
+        "value, as many at once as you like."
+    ]
     if rules.has_builds:
-        yield (
-            f"Your card takes loose cards of its {same}, groups of loose cards that add up to its "
-            "value, and anybody's builds of exactly its value, as many at once as you like. "
-            f"{choice} A build is never split, or counted into a larger sum."
-        )
-    else:
-        yield (
-            f"Your card takes cards of its {same}, and groups of cards that add up to its value, "
-            f"as many at once as you like. {choice}"
-        )
+        said.append("It also takes anybody's builds of exactly its value.")
+        said.append("A build is never split, or counted into a larger sum.")
+    said.append(
+        "You need not take all you could." if rules.must_take else "You never have to take."
+    )
+    yield " ".join(said)
     yield _example("6S 2D", "8H", "take 8H 6S 2D")
     yield _example("9C 5S 4D", "9H", "take 9H 9C 5S 4D")
     if rules.has_builds:
@@ -117,14 +135,20 @@ def _taking(rules: Rules) -> Iterator[str]:
 
 def _building(rules: Rules) -> Iterator[str]:
     yield "Building"
-    yield (
-        f"Put your card with loose {'' if rules.royal else 'number '}cards and announce their sum, "
-        f"{rules.highest_value} at most, to take on a later turn unless somebody steals it first. "
-        "The last player to add to a build owns it. After each of your moves you must still hold a "
-        "card to take every build you own."
-        + (" A card that you are about to draw does not count." if rules.draw else "")
-        + (" Your partner's cards do not count." if rules.teams else "")
-    )
+    said = [
+        "Put your card on table cards to make a build, which you can take on a later turn unless "
+        "somebody takes it first.",
+        f"Their sum, {rules.highest_value} at most, is the build's value.",
+    ]
+    if not rules.royal:
+        said.append("Jacks, queens and kings cannot be in a build.")
+    said.append("The last player to add to a build owns it.")
+    said.append("After each of your moves you must still hold a card to take every build you own.")
+    if rules.draw:
+        said.append("A card that you are about to draw does not count.")
+    if rules.teams:
+        said.append("Your partner's cards do not count.")
+    yield " ".join(said)
     yield _example("2D", "6S 8H", "build 8 6S 2D")
     yield _example("2D", "6S 9H", "build 8 6S 2D", allowed=False)
     if rules.values == "finnish":
@@ -132,7 +156,7 @@ def _building(rules: Rules) -> Iterator[str]:
         yield _example("5C", "10D 2S", "build 15 10D 5C")
     if rules.multiple_builds:
         yield (
-            "A build may be several groups of its value, made of your card, loose cards and builds "
+            "A build may be several groups of its value, made of your card, table cards and builds "
             "of that value. Such a build can be added to, but never raised."
         )
         yield _example("7D", "7H 7C", "build 7 7H 7D")
@@ -146,12 +170,15 @@ def _building(rules: Rules) -> Iterator[str]:
 
 def _raising(rules: Rules) -> Iterator[str]:
     yield "Raising"
-    whose = "anybody's build, even your own," if rules.raise_own else "another player's build"
-    yield (
-        f"Add your card to {whose} and announce the new sum, which you must hold. "
-        "Loose cards cannot help to make that sum."
-        + (" You may raise your partner's build." if rules.teams else "")
-    )
+    if rules.raise_own:
+        said = ["Add your card to anybody's build, even your own, to give it a higher value."]
+    else:
+        said = ["Add your card to another player's build to give it a higher value."]
+    said.append("You must hold a card of the new value.")
+    said.append("Other table cards cannot help to make that sum.")
+    if rules.teams:
+        said.append("You may raise your partner's build.")
+    yield " ".join(said)
     yield _example("[8: 6S 2D]", "AC 9H", "build 9 AC 6S 2D")
     yield _example("[8 mine: 6S 2D]", "AC 8H 9H", "build 9 AC 6S 2D", rules.raise_own)
     if rules.multiple_builds:
@@ -161,9 +188,15 @@ def _raising(rules: Rules) -> Iterator[str]:
 
 def _trailing(rules: Rules) -> Iterator[str]:
     yield "Trailing"
-    when = "but only if it can take nothing" if rules.must_take else "even if it could take"
-    owner = f" You may {'' if rules.owner_trails else 'not '}trail while you own a build."
-    yield f"Lay your card loose on the table, {when}.{owner if rules.has_builds else ''}"
+    if rules.must_take:
+        said = ["Lay your card on the table, but only if it can take nothing."]
+    else:
+        said = ["Lay your card on the table, even if it could take."]
+    if rules.has_builds and rules.owner_trails:
+        said.append("You may trail while you own a build.")
+    elif rules.has_builds:
+        said.append("You may not trail while you own a build.")
+    yield " ".join(said)
     yield _example("5C", "KD", "trail KD")
     if rules.must_take:
         yield _example("5C", "5H KD", "trail 5H", allowed=False)
@@ -178,10 +211,13 @@ def _scoring(rules: Rules) -> Iterator[str]:
     first = ("cards", "big-casino", "little-casino", "spades")
     items = {item.item: item for item in sheet(rules)}
     for item in [*(items.pop(name) for name in first if name in items), *items.values()]:
-        line = f"  {_points(item.worth)} for {item.about}"
         if item.item == "sweeps":
-            line += ": a take that clears the table. Leftovers are not a sweep"
-        yield line
+            yield (
+                f"  {_points(item.worth)} for {item.about}: a take that clears the table. "
+                "Getting what is left at the end does not count"
+            )
+        else:
+            yield f"  {_points(item.worth)} for {item.about}"
     if rules.each_spade:
         yield "These add up, so AS, 2S and JS are worth 2 each."
     if limits := " ".join(_sweep_limits(rules)):
@@ -190,7 +226,7 @@ def _scoring(rules: Rules) -> Iterator[str]:
 
 
 def _points(number: int) -> str:
-    return f"{number} point{'s' * (number != 1)}"
+    return "1 point" if number == 1 else f"{number} points"
 
 
 def _side(rules: Rules) -> str:
@@ -202,7 +238,7 @@ def _sweep_limits(rules: Rules) -> Iterator[str]:
     if rules.sweep_cancel:
         yield f"When every {side} has a {sweep}, each loses one: 3 and 1 score 2 and 0."
     if not rules.sweep_last:
-        yield f'There is no {sweep} once it is "last".'
+        yield f"There is no {sweep} once the deck is empty."
     if rules.sweep_limit:
         yield f"There is no {sweep} in a deal that a {side} begins on {rules.sweep_limit} or more."
 
@@ -210,11 +246,18 @@ def _sweep_limits(rules: Rules) -> Iterator[str]:
 def _ties(rules: Rules) -> Iterator[str]:
     what = " or ".join(item.item for item in sheet(rules) if item.item in ("cards", "spades"))
     if what:
-        tied = f"{what} are tied" if rules.majority == "most" else f"nobody has enough {what}"
-        fate = "nobody gets those points"
-        if rules.carry:
-            fate = "those points are added to the same count in the next deal"
-        yield f"If {tied}, {fate}."
+        most = rules.majority == "most"
+        if most and rules.carry:
+            yield f"If {what} are tied, those points are added to the same count in the next deal."
+        elif most:
+            yield f"If {what} are tied, nobody gets those points."
+        elif rules.carry:
+            yield (
+                f"If nobody has enough {what}, those points are added to the same count in the "
+                "next deal."
+            )
+        else:
+            yield f"If nobody has enough {what}, nobody gets those points."
 
 
 def _winning(rules: Rules) -> Iterator[str]:
@@ -224,22 +267,22 @@ def _winning(rules: Rules) -> Iterator[str]:
             f"The game ends as soon as a take brings a {side} to {target}, counting earlier deals "
             "and the scoring cards of this one, and nothing else."
         )
-    opening = "Otherwise the" if rules.ends_at_once else "The"
-    yield f"{opening} first {side} with {target} or more at the end of a deal wins."
-    together = "If several get there together"
+        yield f"Otherwise the first {side} with {target} or more at the end of a deal wins."
+    else:
+        yield f"The first {side} with {target} or more at the end of a deal wins."
     if rules.count_out:
         yield (
             f"If several get there in one deal, count in this order, and the first to {target} "
             f"wins: {', '.join(_counting_order(rules))}."
         )
-        together = "If that does not decide,"
-    if rules.tie_break == "spades":
-        yield (
-            f"{together} the highest wins, or if they are level the one with more spades in that "
-            "deal. If those are level too, everyone plays on."
-        )
+        yield "If that does not decide, the highest wins."
     else:
-        yield f"{together} the highest wins, and on a tie everyone plays on."
+        yield "If several get there together, the highest wins."
+    if rules.tie_break == "spades":
+        yield "If they are level, the one with more spades in that deal wins."
+        yield "If those are level too, everyone plays on."
+    else:
+        yield "On a tie, everyone plays on."
     if rules.ends_at_once or rules.count_out:
         yield "A deal after such a tie is played out, and the highest wins."
 
@@ -258,32 +301,35 @@ def _counting_order(rules: Rules) -> Iterator[str]:
 
 def remarks(rules: Rules, result: DealResult) -> list[str]:
     """Sentences for under a score sheet, on what its figures do not show."""
-    said = [
-        f"{what.capitalize()} went to nobody, which carries {_points(points)} to the next deal."
-        for what, points in result.carried._asdict().items()
-        if points
-    ]
+    said = []
+    if points := result.carried.cards:
+        said.append(f"Cards went to nobody, which carries {_points(points)} to the next deal.")
+    if points := result.carried.spades:
+        said.append(f"Spades went to nobody, which carries {_points(points)} to the next deal.")
     for line in result.lines:
-        if line.item == "sweeps" and rules.sweep_cancel and not result.early:
-            fewest = min(line.counts or (0,))
-            said += [f"Everyone had a {rules.terms.sweep}, so each loses {fewest}."] * bool(fewest)
+        cancels = line.item == "sweeps" and rules.sweep_cancel and not result.early
+        if cancels and (fewest := min(line.counts or (0,))):
+            said.append(f"Everyone had a {rules.terms.sweep}, so each loses {fewest}.")
     endings = {
         "at-once": f"That take reached {rules.target} and won at once. Only scoring cards count.",
-        "count-out": f"Several reached {rules.target}. The winner got there first in counting out.",
-        "spades": "The scores are level, so more spades wins.",
+        "count-out": (
+            f"Several reached {rules.target}. "
+            "The points are counted in a fixed order, and the winner got there first."
+        ),
+        "spades": "The scores are level, so the one with more spades wins.",
     }
     return [*said, endings[result.decided_by]] if result.decided_by else said
 
 
 def _bundles(rules: Rules, seats: int | None) -> list[Iterator[str]]:
-    winning = "More than half the deck, 27 cards, wins. If nobody has that many"
+    winning = "More than half the deck, 27 cards, wins. If nobody has that many, you start again."
     if rules.majority == "most":
-        winning = "The largest bundle wins. On a tie"
+        winning = "The largest bundle wins. On a tie, you start again."
     opening = [
         "Stealing Bundles" + rules.summary().removeprefix("bundles"),
         "Collect the most cards. The cards you capture lie face up as your bundle, with the card "
         "that took them on top. There is no adding up and no building.",
-        "In a move, your own card comes first. [bundle: 7S] is somebody's bundle with 7S on top.",
+        "In the examples, your own card comes first. [bundle: 7S] is a bundle with 7S on top.",
     ]
     turn = [
         "Your turn",
@@ -298,6 +344,6 @@ def _bundles(rules: Rules, seats: int | None) -> list[Iterator[str]]:
     end = [
         "Winning",
         "When a deal ends, the last player who took gets what is left on the table. Your score is "
-        f"the size of your bundle. {winning}, everyone starts afresh with a new deal.",
+        f"the size of your bundle. {winning}",
     ]
     return [iter(opening), _dealing(rules, seats), iter(turn), iter(end)]

@@ -67,33 +67,37 @@ def spell(value: object) -> str:
 _SCORES = range(1, MAX_TARGET + 1)
 _CORE = (
     Option("game", "casino", "Casino, or Stealing Bundles", ("casino", "bundles")),
-    Option("multiple-builds", False, "a build may be several groups"),
-    Option("raise-own", False, "you may raise your own build"),
+    Option("multiple-builds", False, "a build may hold several equal sums"),
+    Option("raise-own", False, "you may add to your own build's value"),
     Option("owner-trails", True, "you may trail while you own a build"),
-    Option("majority", "fixed", "27 cards are needed, or just the most", ("fixed", "most")),
+    Option("majority", "fixed", "score for 27 cards, or just for the most", ("fixed", "most")),
     Option("royal", False, "J, Q, K count 11, 12, 13; an ace 1 or 14"),
-    Option("faces", "one", "how many of its rank a face card takes", ("one", "all")),
+    Option("faces", "one", "how many matches a J, Q or K may take", ("one", "all")),
     Option("sweeps", False, "clearing the table scores 1"),
     Option("teams", False, "four players, partners opposite"),
     Option("draw", False, "draw a card after each move"),
     Option("target", 21, "the score that wins", (), _SCORES),
 )
 _EXTENSIONS = (
-    Option("building", True, "cards may be built"),
-    Option("carry", False, "tied cards or spades score next deal"),
-    Option("count-out", False, "count in order; the first there wins"),
+    Option("building", True, "cards may be put together to take later"),
+    Option("carry", False, "tied points wait for the next deal"),
+    Option("count-out", False, "a close finish is counted in a set order"),
     Option("each-spade", False, "every spade scores 1, and the jack 2"),
     Option("ends", "deal", "win after a deal, or in mid-deal", ("deal", "at-once")),
     Option("last-take", False, "the last take of a deal scores 1"),
     Option("most-cards", 3, "points for the most cards", (), range(6)),
     Option("most-spades", 1, "points for the most spades", (), range(6)),
-    Option("must-take", False, "no trailing a card that can take"),
+    Option("must-take", False, "a card that can take may not be trailed"),
     Option("sweep-cancel", False, "sweeps cancel when every side has one", needs="sweeps"),
     Option("sweep-last", True, "sweeps score in the last round", needs="sweeps"),
     Option("sweep-limit", None, "no sweeps once a side has this score", (None,), _SCORES, "sweeps"),
-    Option("tie-break", "off", "what decides between level winners", ("off", "spades")),
+    Option("tie-break", "off", "what decides between tied winners", ("off", "spades")),
     Option(
-        "values", "plain", "aces and Casinos as 14, 15, 16", ("plain", "finnish"), needs="royal"
+        "values",
+        "plain",
+        "special cards take as 14, 15 and 16",
+        ("plain", "finnish"),
+        needs="royal",
     ),
 )
 

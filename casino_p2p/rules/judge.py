@@ -120,7 +120,9 @@ def _check_casino(
     if move.kind == "trail":
         _check_trail(move)
         if owned and not rules.owner_trails:
-            raise IllegalMove("trail.owner", "You cannot trail while you own a build.")
+            raise IllegalMove(
+                "trail.owner", "You cannot trail while you own a build. Take or build instead."
+            )
         if rules.must_take and can_take(rules, position.table, move.card):
             raise IllegalMove("must-take.trail", f"{move.card} can take, so you cannot trail it.")
     elif move.kind == "take":
@@ -186,11 +188,12 @@ def _check_take(rules: Rules, move: Move) -> None:
     if not values:
         if any(pile.value or pile.name.rank != card.rank for pile in move.piles):
             raise IllegalMove(
-                "take.pair", f"A face card has no value: {card} takes only {_a(card.rank)}."
+                "take.pair",
+                f"Jacks, queens and kings do not add up, so {card} takes only {_a(card.rank)}.",
             )
         if len(move.piles) > 1 and rules.faces == "one":
             raise IllegalMove(
-                "take.faces", "A face card takes only one card of its rank at a time."
+                "take.faces", "A jack, queen or king takes only one matching card at a time."
             )
         return
     built = {pile.value for pile in move.piles if pile.value}
@@ -206,21 +209,20 @@ def _check_take(rules: Rules, move: Move) -> None:
         raise IllegalMove("take.ace", "An ace takes as 1 or as 14, not both at once.")
     if not splits(ranks, values[-1], rules.lone_ace):
         faces = [each for each in loose if not rules.values_of(each)]
-        why = f"{faces[0]} has no value" if faces else _not_groups(loose)
-        what = "takes cards of its rank and"
-        if card.rank not in values:
-            what = f"is {values[-1]} from the hand, and takes only"
-        raise IllegalMove(
-            "take.groups", f"{card} {what} groups that add up to {values[-1]}, but {why}."
-        )
+        if card.rank in values:
+            rule = f"{card} takes matching cards, and groups that add up to {values[-1]}."
+        else:
+            rule = f"{card} is {values[-1]} from the hand, and takes only what adds up to that."
+        why = f"But {faces[0]} has no value." if faces else _not_groups(loose)
+        raise IllegalMove("take.groups", f"{rule} {why}")
 
 
 def _not_groups(cards: Sequence[Card]) -> str:
     if len(cards) == 1:
-        return f"{cards[0]} counts {cards[0].rank}"
+        return f"But {cards[0]} counts {cards[0].rank}."
     if len(cards) == 2:
-        return f"{cards[0]} and {cards[1]} make {cards[0].rank + cards[1].rank}"
-    return f"{cards_text(cards)} cannot be grouped that way"
+        return f"But {cards[0]} and {cards[1]} make {cards[0].rank + cards[1].rank}."
+    return f"But {cards_text(cards)} cannot be grouped that way."
 
 
 def _check_build(rules: Rules, seat: int, move: Move, value: int) -> None:
@@ -230,7 +232,9 @@ def _check_build(rules: Rules, seat: int, move: Move, value: int) -> None:
         raise IllegalMove("build.empty", "A build needs something from the table to build on.")
     loose = [pile.name for pile in move.piles if not pile.value]
     if not all(rules.values_of(card) for card in (move.card, *loose)):
-        raise IllegalMove("build.face", "Face cards have no value, so they cannot be in a build.")
+        raise IllegalMove(
+            "build.face", "Jacks, queens and kings have no value, so they cannot be in a build."
+        )
     lowest, highest = rules.lowest_value, rules.highest_value
     if not lowest <= value <= highest:
         raise IllegalMove("build.value", f"A build's value is from {lowest} to {highest}.")
@@ -241,11 +245,11 @@ def _check_build(rules: Rules, seat: int, move: Move, value: int) -> None:
         _check_raise(rules, seat, move.card, raised[0], value)
     grouped = loose if raised else [move.card, *loose]
     if not splits([card.rank for card in grouped], value, rules.lone_ace):
-        shape = "Each group in a build" if rules.multiple_builds else "A build"
-        raise IllegalMove(
-            "build.groups",
-            f"{shape} of {value} must add up to {value}, but {_not_groups(grouped)}.",
-        )
+        if rules.multiple_builds:
+            rule = f"Each group in a build of {value} must add up to {value}."
+        else:
+            rule = f"A build of {value} must add up to {value}."
+        raise IllegalMove("build.groups", f"{rule} {_not_groups(grouped)}")
     if not rules.multiple_builds and _total(move) != value:
         raise IllegalMove(
             "build.multiple", f"At this table a build is one sum, not several groups of {value}."
@@ -264,7 +268,7 @@ def _check_raise(rules: Rules, seat: int, card: Card, build: Pile, value: int) -
         raise IllegalMove(
             "raise.sum",
             f"{card} on a build of {build.value} makes {total}, not {value}. "
-            "A raise is just your card and the build: loose cards cannot help.",
+            "Only your own card can raise a build: other table cards cannot help.",
         )
 
 
@@ -279,10 +283,12 @@ def _check_bundles(position: Public, seat: int, move: Move) -> None:
     if any(pile.owner == seat for pile in move.piles):
         raise IllegalMove("bundles.own", "You cannot steal your own bundle.")
     if any(pile.name.rank != card.rank for pile in move.piles):
-        raise IllegalMove("bundles.match", f"{card} takes only cards and bundles of its own rank.")
+        raise IllegalMove(
+            "bundles.match", f"{card} takes only cards and bundles with the same number or letter."
+        )
     if left := [pile.name for pile in matches(position, seat, card) if pile not in move.piles]:
         raise IllegalMove(
-            "bundles.all", f"{card} takes everything it matches, so {cards_text(left)} as well."
+            "bundles.all", f"{card} takes everything it matches. Take {cards_text(left)} as well."
         )
 
 

@@ -30,8 +30,8 @@ _NORDIC = f"{_STANDARD} royal=on sweeps=on target=16 most-cards=1"
 
 TABLE: Mapping[str, Preset] = MappingProxyType(
     {
-        "classic": Preset("", "The plain game: take, build or trail."),
-        "standard": Preset(_STANDARD, "Builds may hold several groups, and the most cards score."),
+        "classic": Preset("", "The basic game: win cards by matching and adding."),
+        "standard": Preset(_STANDARD, "Bigger builds are allowed, and the most cards score."),
         "royal": Preset(
             f"{_STANDARD} royal=on", "Standard, and jack, queen and king count 11, 12 and 13."
         ),
@@ -41,17 +41,17 @@ TABLE: Mapping[str, Preset] = MappingProxyType(
         "finnish": Preset(
             f"{_NORDIC} values=finnish building=off most-spades=2 carry=on"
             " sweep-cancel=on sweep-last=off sweep-limit=10 ends=at-once",
-            "No building. Aces and the Casinos take as 14, 15 and 16.",
+            "No building. Special cards take as 14, 15 and 16.",
             Terms("iso kasino", "pieni kasino", "mökki", "mökki"),
         ),
         "swedish": Preset(
             f"{_NORDIC} building=off most-spades=2 last-take=on tie-break=spades",
-            "Royal with no building. A tabbe and the last take score.",
+            "Royal with no building. Clearing the table scores.",
             Terms("storan", "lillan", "tabbe", "tabbe"),
         ),
         "norwegian": Preset(
             f"{_NORDIC} values=finnish last-take=on",
-            "Finnish values, with building up to 16.",
+            "Special cards take as 14, 15 and 16, and you can build.",
             Terms("storekasino", "lillekasino", "tabbe", "tabbe"),
         ),
         "spade": Preset(

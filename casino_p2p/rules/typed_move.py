@@ -94,8 +94,7 @@ def _move(position: Position, seat: int, hand: Sequence[Card], reading: Reading)
         raise IllegalMove("pile.twice", f"{twice[0]} is named twice. A card can be used only once.")
     cards = [card for card in hand if played in (card, Rank(card.rank), None)]
     if not cards:
-        what = f"any {RANK_WORDS[played.rank - 1]}" if isinstance(played, Rank) else played
-        raise IllegalMove("card.hand", f"You do not hold {what or 'a card'}.")
+        raise IllegalMove("card.hand", _not_held(played))
     reader = _Reader(position, seat, hand, kind, value)
     if reading.whole:
         move = reader.only_move(cards, _choices(position, seat, touched))
@@ -108,6 +107,12 @@ def _move(position: Position, seat: int, hand: Sequence[Card], reading: Reading)
     if reading.vague:
         _ask("That does not say the whole move.", [move])
     return move
+
+
+def _not_held(played: Card | Rank | None) -> str:
+    if isinstance(played, Rank):
+        return f"You do not hold any {RANK_WORDS[played.rank - 1]}."
+    return f"You do not hold {played}." if played else "You do not hold a card."
 
 
 def _spelt_out(item: Item | Every, position: Position) -> list[Item]:
@@ -137,12 +142,22 @@ def _choices(position: Position, seat: int, touched: Sequence[Item]) -> list[lis
         elif isinstance(item, Bracket):
             fitting = [pile for pile in piles if _fits(item, pile, seat)]
             if len(fitting) < times:
-                what = f"build of {item.value}" if item.value and not item.cards else "such pile"
-                whose = " of yours" if item.mine else ""
-                _not_there(f"There is no {'other ' if fitting else ''}{what}{whose} on the table.")
+                _not_there(_no_such_pile(item, some=bool(fitting)))
             ways = islice(combinations(fitting, times), _MAX_READINGS + 1)
             choices.append([_Choice(frozenset(way)) for way in ways])
     return choices
+
+
+def _no_such_pile(typed: Bracket, *, some: bool) -> str:
+    if some:
+        return "You named more builds or bundles like that than there are on the table."
+    if typed.value and not typed.cards:
+        if typed.mine:
+            return f"There is no build of {typed.value} of yours on the table."
+        return f"There is no build of {typed.value} on the table."
+    if typed.mine:
+        return "There is no such build or bundle of yours on the table."
+    return "There is no such build or bundle on the table."
 
 
 def _rank_choices(
@@ -153,8 +168,10 @@ def _rank_choices(
         # With no such card left to mean, "8" is the build of eight.
         holders += [pile for pile in piles if pile.value == rank and pile not in holders]
     if len(holders) < times:
-        other = any(card.rank == rank for pile in piles for card in pile.cards)
-        _not_there(f"There is no {'other ' if other else ''}{RANK_WORDS[rank - 1]} on the table.")
+        word = RANK_WORDS[rank - 1]
+        if any(card.rank == rank for pile in piles for card in pile.cards):
+            _not_there(f"There is no other {word} on the table.")
+        _not_there(f"There is no {word} on the table.")
     loose = tuple(pile for pile in holders if pile.owner is None)
     owned = [pile for pile in holders if pile.owner is not None]
     ways = (
@@ -248,8 +265,11 @@ class _Reader:
             raise IllegalMove(
                 "take.empty", f"There is nothing on the table for {cards[0]} to take."
             )
-        goal = "a build" if self.value is None else f"a build of {self.value}"
-        raise IllegalMove("build.empty", f"Nothing on the table makes {goal} with {cards[0]}.")
+        if self.value is None:
+            raise IllegalMove("build.empty", f"Nothing on the table makes a build with {cards[0]}.")
+        raise IllegalMove(
+            "build.empty", f"Nothing on the table makes a build of {self.value} with {cards[0]}."
+        )
 
     def _first_moves(self, lister: CardMoves) -> Iterator[Move]:
         values = sorted(lister.held) if self.value is None else [self.value]

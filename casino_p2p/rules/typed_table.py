@@ -123,16 +123,16 @@ def _build(typed: Bracket, cards: tuple[Card, ...], rules: Rules) -> Pile:
         raise UnreadableMove("Give all the cards of a build, two or more, like [8: 6S 2D].")
     ranks = [card.rank for card in cards]
     value = sum(ranks) if typed.value is None else typed.value
-    wrong = f"{cards_text(cards)} is not a build of {value}"
+    wrong = f"{cards_text(cards)} is not a build of {value}."
     lowest, highest = rules.lowest_value, rules.highest_value
     if not lowest <= value <= max(highest, HIGH_ACE):
-        raise UnreadableMove(f"{wrong}: a build's value is from {lowest} to {highest}.")
+        raise UnreadableMove(f"{wrong} A build's value is from {lowest} to {highest}.")
     # Without royal, the refusal that names that option comes next.
     if not splits(ranks, value, rules.lone_ace or not rules.royal):
-        raise UnreadableMove(f"{wrong}: the cards do not add up to it.")
+        raise UnreadableMove(f"{wrong} The cards do not add up to it.")
     if value > highest:
-        raise UnreadableMove(f"{wrong}: builds go above 10 only with the house rule royal=on.")
+        raise UnreadableMove(f"{wrong} Builds go above 10 only with the house rule royal=on.")
     multiple = sum(ranks) != value
     if multiple and not rules.multiple_builds:
-        raise UnreadableMove(f"{wrong}: several groups need the house rule multiple-builds=on.")
+        raise UnreadableMove(f"{wrong} Several groups need the house rule multiple-builds=on.")
     return Pile(cards, value, 0 if typed.mine else 1, multiple)

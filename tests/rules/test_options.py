@@ -3,6 +3,9 @@ import re
 import pytest
 
 from casino_p2p.rules import PRESETS, BadRules, IllegalMove, Rules, View, explain
+from casino_p2p.rules.glossary import glossary
+from casino_p2p.rules.house import OPTIONS, spell
+from casino_p2p.rules.meanings import meaning
 from tests.rules.test_properties import every_ruleset
 
 NAMES = "game multiple-builds raise-own owner-trails majority royal faces sweeps teams draw target"
@@ -132,3 +135,28 @@ def assert_true_examples(rules):
 def test_only_the_chosen_game_is_explained(change, words):
     assert words in explain(Rules().with_house([change])).partition("\n")[2]
     assert words not in explain(Rules())
+
+
+def test_every_value_of_every_option_has_its_own_sentence():
+    said = [
+        meaning(option.name, spell(value))
+        for option in OPTIONS.values()
+        for value in (*option.words, *option.numbers[:2])
+    ]
+    assert len(set(said)) == len(said)
+    assert meaning("target", "11") == "The first to 11 wins."
+
+
+@pytest.mark.parametrize(
+    ("preset", "used", "unused"),
+    [
+        ("classic", {"trail", "build", "raise", "deal", "round"}, {"multiple build", "sweep"}),
+        ("standard", {"multiple build", "Big Casino"}, {"bundle"}),
+        ("finnish", {"mökki", "iso kasino"}, {"build", "raise"}),
+        ("bundles", {"bundle", "steal", "trail"}, {"build", "Big Casino"}),
+    ],
+)
+def test_the_rules_end_with_the_words_of_that_game(preset, used, unused):
+    terms = dict(glossary(PRESETS[preset]))
+    assert used <= terms.keys() and not unused & terms.keys()
+    assert explain(PRESETS[preset]).endswith(f"house rule: {terms['house rule']}")

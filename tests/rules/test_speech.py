@@ -246,7 +246,7 @@ def test_a_refusal_names_what_was_not_understood(text, reason):
         (PLAIN, "take 4 and 2 with 10", "take.groups", "make 6"),
         (PLAIN, "take 4h 2d 10d", "take.groups", "make 6"),
         (PLAIN, "take a 5 with 10", "pile.unknown", "no five"),
-        (PLAIN, "take the build with 8", "pile.unknown", "no such pile"),
+        (PLAIN, "take the build with 8", "pile.unknown", "no such build"),
         (PLAIN, "put 6c on 2d to make 10", "build.groups", "make 8"),
         (PLAIN, "discard ks 4h", "trail.piles", "touches nothing"),
         (BUILDS, "take my build with 8", "pile.unknown", "of yours"),
