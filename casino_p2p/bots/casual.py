@@ -3,8 +3,8 @@
 import random
 
 from casino_p2p.bots import easy, normal
-from casino_p2p.bots.lister import Option
-from casino_p2p.bots.sight import Sight
+from casino_p2p.bots.engine.lister import Option
+from casino_p2p.bots.engine.observation import Sight
 from casino_p2p.rules import Move
 
 # The most piles that it sees together, drawn afresh at each turn.

@@ -3,7 +3,7 @@
 import random
 from itertools import islice
 
-from casino_p2p.bots.sight import MOVES_READ
+from casino_p2p.bots.engine.observation import MOVES_READ
 from casino_p2p.rules import Move, View
 
 MOST_PILES = 2

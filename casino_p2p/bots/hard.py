@@ -3,9 +3,9 @@
 import random
 from contextlib import suppress
 
-from casino_p2p.bots import endgame, lookahead
-from casino_p2p.bots.search import Search
-from casino_p2p.bots.sight import Sight
+from casino_p2p.bots.engine.observation import Sight
+from casino_p2p.bots.search import endgame, lookahead
+from casino_p2p.bots.search.monte_carlo import Search
 from casino_p2p.rules import Move
 
 # However short the thinking time, the last round gets this many seconds' work to be exact in.

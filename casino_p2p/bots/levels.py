@@ -4,7 +4,7 @@ import random
 from math import isfinite
 
 from casino_p2p.bots import casual, easy, hard, normal
-from casino_p2p.bots.sight import Sight
+from casino_p2p.bots.engine.observation import Sight
 from casino_p2p.rules import Move, View
 
 # Programs may unpack the public tuple, so it keeps its three items.

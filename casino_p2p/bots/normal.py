@@ -1,11 +1,11 @@
 """The card counter: what a move wins, less what it leaves to the next seat, with no search."""
 
-from casino_p2p.bots.bundles import BundlePlayouts
-from casino_p2p.bots.lister import Builds, Option
-from casino_p2p.bots.masks import bits
-from casino_p2p.bots.odds import chance_of_any
-from casino_p2p.bots.playout import Playouts
-from casino_p2p.bots.sight import Sight
+from casino_p2p.bots.engine.lister import Builds, Option
+from casino_p2p.bots.engine.masks import bits
+from casino_p2p.bots.engine.observation import Sight
+from casino_p2p.bots.engine.odds import chance_of_any
+from casino_p2p.bots.search.bundles import BundlePlayouts
+from casino_p2p.bots.search.playout import Playouts
 from casino_p2p.rules import Move
 
 # How much counts of: the next seat's take, my own take after it, and the cards left in my hand.

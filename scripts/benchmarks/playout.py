@@ -10,9 +10,9 @@ from statistics import median
 from benchmarks.figure import Figure, multiplication
 
 from casino_p2p import bots
-from casino_p2p.bots.playout import Playouts
-from casino_p2p.bots.sight import Sight
-from casino_p2p.bots.worlds import Worlds
+from casino_p2p.bots.engine.observation import Sight
+from casino_p2p.bots.search.playout import Playouts
+from casino_p2p.bots.search.worlds import Worlds
 from casino_p2p.rules import LocalGame, Rules
 
 GOAL = 0.15

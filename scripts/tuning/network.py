@@ -12,9 +12,9 @@ from pathlib import Path
 
 import click
 
-from casino_p2p.bots import weights
-from casino_p2p.bots.network import RIVAL, SCALE, VALUE, Prospect, terms
-from casino_p2p.bots.spot import Seat, Spot
+from casino_p2p.bots.engine import weights
+from casino_p2p.bots.network.network import RIVAL, SCALE, VALUE, Prospect, terms
+from casino_p2p.bots.network.public_state import Seat, Spot
 
 SOURCE = Path(__file__).with_name("trainer") / "train.c"
 # Rounding the weights moves a value by about a hundredth of a point.

@@ -16,15 +16,15 @@ from statistics import fmean
 
 import click
 
-from casino_p2p import bots
-from casino_p2p.bots.evaluation import Standing, Tables
-from casino_p2p.bots.masks import bits, mask_of
-from casino_p2p.bots.playout import Playouts
-from casino_p2p.bots.sight import Sight
-from casino_p2p.bots.weights import TEMPERATURE, Outlook, Stage, Weights
+from casino_p2p.bots import engine
+from casino_p2p.bots.engine.masks import bits, mask_of
+from casino_p2p.bots.engine.observation import Sight
+from casino_p2p.bots.engine.weights import TEMPERATURE, Outlook, Stage, Weights
+from casino_p2p.bots.search.evaluation import Standing, Tables
+from casino_p2p.bots.search.playout import Playouts
 from casino_p2p.rules import LocalGame, Rules
 
-FILE = Path(bots.__file__).with_name("weights.json")
+FILE = Path(engine.__file__).with_name("weights.json")
 STAGES = 16
 RATE = 0.03
 FITS = 10

@@ -6,11 +6,11 @@ from itertools import islice
 import pytest
 
 from casino_p2p.bots import assess, hint
-from casino_p2p.bots.comparison import compare
-from casino_p2p.bots.masks import mask_of
-from casino_p2p.bots.reasons import RANKS, reason_for
-from casino_p2p.bots.search import Search
-from casino_p2p.bots.sight import Sight
+from casino_p2p.bots.coach.comparison import compare
+from casino_p2p.bots.coach.reasons import RANKS, reason_for
+from casino_p2p.bots.engine.masks import mask_of
+from casino_p2p.bots.engine.observation import Sight
+from casino_p2p.bots.search.monte_carlo import Search
 from casino_p2p.rules import DECK, PRESETS, IllegalMove, Move, Turn, View, parse_cards
 from tests.bots.games import BUNDLES, REGIONAL, STANDARD, each_of, wander
 

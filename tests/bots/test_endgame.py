@@ -5,8 +5,9 @@ from dataclasses import replace
 
 import pytest
 
-from casino_p2p.bots import assess, choose, endgame, hard
-from casino_p2p.bots.sight import Sight
+from casino_p2p.bots import assess, choose, hard
+from casino_p2p.bots.engine.observation import Sight
+from casino_p2p.bots.search import endgame
 from casino_p2p.rules import View
 from tests.bots.games import RULESETS, STANDARD, each_of, wander
 

@@ -5,11 +5,11 @@ from copy import deepcopy
 
 import pytest
 
-from casino_p2p.bots.bundles import BundlePlayouts
-from casino_p2p.bots.evaluation import lead
-from casino_p2p.bots.masks import Memo, mask_of
-from casino_p2p.bots.playout import WINNING, Playouts
-from casino_p2p.bots.sight import Sight, split_table
+from casino_p2p.bots.engine.masks import Memo, mask_of
+from casino_p2p.bots.engine.observation import Sight, split_table
+from casino_p2p.bots.search.bundles import BundlePlayouts
+from casino_p2p.bots.search.evaluation import lead
+from casino_p2p.bots.search.playout import WINNING, Playouts
 from casino_p2p.rules import View
 from tests.bots.games import (
     BUNDLES,

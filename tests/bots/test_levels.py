@@ -5,10 +5,11 @@ from itertools import islice
 
 import pytest
 
-from casino_p2p.bots import LEVELS, assess, choose, hint, search
+from casino_p2p.bots import LEVELS, assess, choose, hint
+from casino_p2p.bots.engine.observation import Sight
 from casino_p2p.bots.levels import ALL_LEVELS
-from casino_p2p.bots.playout import Playouts
-from casino_p2p.bots.sight import Sight
+from casino_p2p.bots.search import monte_carlo
+from casino_p2p.bots.search.playout import Playouts
 from casino_p2p.rules import DECK, PRESETS, IllegalMove, LocalGame, Rules, View, cards_text
 from casino_p2p.rules.scoring import Majorities
 from tests.bots.games import BUNDLES, RULESETS, STANDARD, each_of, some_seat_counts, wander
@@ -163,12 +164,12 @@ def test_hard_does_not_build_a_value_that_the_opponent_has_proved():
 
 def test_the_search_keeps_to_its_budget_and_uses_a_larger_one():
     def work(think):
-        searcher = search.Search(sight, random.Random(1))
+        searcher = monte_carlo.Search(sight, random.Random(1))
         searcher.best(think)
         return searcher.work
 
     sight = Sight(View.imagine(STANDARD, "JH QC KD 9H", "10C"))
-    assert 2 * work(0.01) < work(0.05) < 1.1 * 0.05 * search.WORK_PER_SECOND
+    assert 2 * work(0.01) < work(0.05) < 1.1 * 0.05 * monte_carlo.WORK_PER_SECOND
 
 
 def test_a_crowded_table_gets_fewer_play_outs_for_the_same_work(monkeypatch):
@@ -178,7 +179,7 @@ def test_a_crowded_table_gets_fewer_play_outs_for_the_same_work(monkeypatch):
             Playouts, "run", lambda _, option, world, eager: runs.append(world) or 0.0
         )
         view = View.imagine(STANDARD, "JH QC KD 9H", cards_text(table))
-        searcher = search.Search(Sight(view), random.Random(1))
+        searcher = monte_carlo.Search(Sight(view), random.Random(1))
         searcher.gap(view.parse("trail JH"), view.parse("trail QC"), think=0.1)
         return len(runs)
 

@@ -6,11 +6,13 @@ from itertools import islice
 
 import pytest
 
-from casino_p2p.bots import choose, features, lookahead, network
-from casino_p2p.bots.masks import mask_of
-from casino_p2p.bots.policy import Policy, chances
-from casino_p2p.bots.sight import Sight
-from casino_p2p.bots.spot import spots_of_round
+from casino_p2p.bots import choose
+from casino_p2p.bots.engine.masks import mask_of
+from casino_p2p.bots.engine.observation import Sight
+from casino_p2p.bots.network import features, network
+from casino_p2p.bots.network.policy import Policy, chances
+from casino_p2p.bots.network.public_state import spots_of_round
+from casino_p2p.bots.search import lookahead
 from casino_p2p.rules import PRESETS, LocalGame, View
 from tests.bots.games import STANDARD, each_of, wander
 

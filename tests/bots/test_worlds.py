@@ -6,11 +6,11 @@ from itertools import islice
 
 import pytest
 
-from casino_p2p.bots.evidence import likelihoods
-from casino_p2p.bots.masks import OF_VALUE
-from casino_p2p.bots.playout import Playouts
-from casino_p2p.bots.sight import Sight
-from casino_p2p.bots.worlds import Worlds
+from casino_p2p.bots.engine.masks import OF_VALUE
+from casino_p2p.bots.engine.observation import Sight
+from casino_p2p.bots.search.evidence import likelihoods
+from casino_p2p.bots.search.playout import Playouts
+from casino_p2p.bots.search.worlds import Worlds
 from casino_p2p.rules import PRESETS, Play, View
 from tests.bots.games import STANDARD, each_of, seat_counts, wander
 

@@ -1,4 +1,4 @@
-/* Cards as bits, as in bots/masks.py, and which of them add up to what, as in bots/groups.py. */
+/* Cards as bits, as in bots/engine/masks.py, and which of them add up to what, as in bots/engine/groups.py. */
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>

@@ -1,4 +1,4 @@
-/* A two-seat deal: the moves of bots/lister.py, and the spots of bots/spot.py. Seat 0 plays first. */
+/* A two-seat deal: the moves of bots/engine/lister.py, and the spots of bots/network/public_state.py. Seat 0 plays first. */
 
 enum { SEVERAL = 1, RAISE_OWN = 2, OWNER_TRAILS = 4 };
 enum { TRAIL, TAKE, BUILDING };

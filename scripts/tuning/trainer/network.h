@@ -1,4 +1,4 @@
-/* The networks of bots/network.py, and the facts of bots/features.py. */
+/* The networks of bots/network/network.py, and the facts of bots/network/features.py. */
 
 #define UNITS 128
 #define MOST_ROWS 144

@@ -1,6 +1,6 @@
-/* The play-outs of bots/playout.py, with the scores of bots/lister.py and bots/evaluation.py. */
+/* The play-outs of bots/search/playout.py, with the scores of bots/engine/lister.py and bots/search/evaluation.py. */
 
-/* The fields of bots/weights.py, in its order. */
+/* The fields of bots/engine/weights.py, in its order. */
 typedef struct {
     float take[4], take_worth[4], take_build[5], take_rank[14], take_pair[2], take_leaves[6], take_waiting[2];
     float trail[4], trail_worth[4], trail_rank[14], trail_face[4], trail_risk[2], trail_opens[2], trail_waiting[8];

@@ -10,7 +10,7 @@
 #define RIVAL_TEMPERATURE 0.1f
 #define RIVAL_SHARE 0.85f /* of rounds; in the rest it plays itself, half the time eagerly */
 #define CURIOSITY 0.5f    /* the temperature of the moves tried */
-#define EAGERNESS 0.5f    /* as in bots/weights.py */
+#define EAGERNESS 0.5f    /* as in bots/engine/weights.py */
 #define SHARED 0.5f       /* the weight of the error that the moves of a turn share */
 
 typedef struct { const Network *network; float temperature, eager; } Opponent;

@@ -1,4 +1,4 @@
-/* The search of bots/search.py, over the guesses of bots/worlds.py and bots/evidence.py. */
+/* The search of bots/search/monte_carlo.py, over the guesses of bots/search/worlds.py and bots/search/evidence.py. */
 
 #define FIRST_WORLDS 24
 

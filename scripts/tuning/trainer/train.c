@@ -1,4 +1,4 @@
-/* Trains the two networks of casino_p2p/bots/network.py, from random weights.
+/* Trains the two networks of casino_p2p/bots/network/network.py, from random weights.
  *
  *     train DEALS SEED FITTED VALUE RIVAL
  *

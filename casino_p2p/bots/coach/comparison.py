@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from statistics import fmean
 from typing import NamedTuple
 
-from casino_p2p.bots.masks import DECK, SPADES, bits
-from casino_p2p.bots.playout import Takes
-from casino_p2p.bots.reasons import prize_name
-from casino_p2p.bots.sight import Sight
+from casino_p2p.bots.coach.reasons import prize_name
+from casino_p2p.bots.engine.masks import DECK, SPADES, bits
+from casino_p2p.bots.engine.observation import Sight
+from casino_p2p.bots.search.playout import Takes
 from casino_p2p.rules import Move
 
 # Smaller differences are within the luck of the guessed hands.

@@ -5,8 +5,8 @@
 
 from itertools import accumulate
 
-from casino_p2p.bots.masks import BIG_CASINO, SPADES, Memo
-from casino_p2p.bots.spot import POINTS, RANKS
+from casino_p2p.bots.engine.masks import BIG_CASINO, SPADES, Memo
+from casino_p2p.bots.network.public_state import POINTS, RANKS
 
 TABLES = (
     *(140, 140, 140, 576, 208, 40, 39, 40, 192, 48, 56, 16, 150, 78, 24, 30, 8, 52, 48, 144),

@@ -11,8 +11,8 @@ from collections.abc import Callable
 from itertools import accumulate
 from math import comb, prod
 
-from casino_p2p.bots.masks import BIG_CASINO, SPADES, Memo, bits
-from casino_p2p.bots.sight import Sight
+from casino_p2p.bots.engine.masks import ALIKE, bits
+from casino_p2p.bots.engine.observation import Sight
 
 World = tuple[int, ...]
 Ranks = tuple[int, ...]  # indexes of `Values.kinds`: a Casino that takes as 15 or 16 is apart
@@ -21,15 +21,6 @@ Likelihood = Callable[[int], float]
 TRIES = 8
 # Steps of this size cover the unit interval more evenly than random numbers do.
 GOLDEN = (5**0.5 - 1) / 2
-
-
-def _alike(cards: int) -> tuple[int, ...]:
-    """The cards of one rank, with one standing in for the plain ones, so that worlds recur."""
-    plain = cards & ~(SPADES | BIG_CASINO)
-    return tuple(plain & -plain if card & plain else card for card in bits(cards))
-
-
-ALIKE = Memo(_alike)
 
 
 class Worlds:

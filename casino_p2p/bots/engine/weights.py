@@ -77,5 +77,5 @@ def family(seats: int) -> str:
 
 @cache
 def load(name: str) -> Weights:
-    stored = json.loads(files("casino_p2p.bots").joinpath("weights.json").read_bytes())[name]
+    stored = json.loads(files("casino_p2p.bots.engine").joinpath("weights.json").read_bytes())[name]
     return Weights([Stage(**stage) for stage in stored["stages"]], Outlook(**stored["outlook"]))

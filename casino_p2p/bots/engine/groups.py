@@ -3,7 +3,7 @@ tables do, and remembered."""
 
 from collections.abc import Iterator
 
-from casino_p2p.bots.masks import ACES, BIG_CASINO, HIGH_ACE, OF_VALUE, SPADES, UP_TO, Memo
+from casino_p2p.bots.engine.masks import ACES, BIG_CASINO, HIGH_ACE, OF_VALUE, SPADES, UP_TO, Memo
 
 # With more candidate cards than this, groups are picked one by one instead of optimally.
 CROWDED = 9

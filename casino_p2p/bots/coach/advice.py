@@ -4,12 +4,13 @@ import random
 from contextlib import suppress
 from dataclasses import dataclass
 
-from casino_p2p.bots import endgame, hard
-from casino_p2p.bots.comparison import compare, compare_ends
+from casino_p2p.bots import hard
+from casino_p2p.bots.coach.comparison import compare, compare_ends
+from casino_p2p.bots.coach.reasons import reason_for
+from casino_p2p.bots.engine.masks import mask_of
+from casino_p2p.bots.engine.observation import Sight
 from casino_p2p.bots.levels import check_think
-from casino_p2p.bots.masks import mask_of
-from casino_p2p.bots.reasons import reason_for
-from casino_p2p.bots.sight import Sight
+from casino_p2p.bots.search import endgame
 from casino_p2p.rules import Move, View
 
 # A smaller loss may be no more than the search's own habits.

@@ -52,3 +52,12 @@ def rank_counts(mask: int) -> int:
     """How many cards of each rank, in that rank's nibble."""
     pairs = mask - (mask >> 1 & 0x5555555555555)
     return (pairs & 0x3333333333333) + (pairs >> 2 & 0x3333333333333)
+
+
+def _alike(cards: int) -> tuple[int, ...]:
+    """The cards of one rank, with one standing in for the plain ones, so that worlds recur."""
+    plain = cards & ~(SPADES | BIG_CASINO)
+    return tuple(plain & -plain if card & plain else card for card in bits(cards))
+
+
+ALIKE = Memo(_alike)

@@ -14,11 +14,11 @@ from functools import cached_property
 from importlib.resources import files
 from itertools import combinations
 
-from casino_p2p.bots import features
-from casino_p2p.bots.features import BUILD, BUILD_RISK, MOVED, ODDS, SIGNS
-from casino_p2p.bots.lister import Build
-from casino_p2p.bots.masks import ACES, BIG_CASINO, OF_VALUE, UP_TO, Memo
-from casino_p2p.bots.spot import POINTS, RANKS, REACH, Spot, hauls
+from casino_p2p.bots.engine.lister import Build
+from casino_p2p.bots.engine.masks import ACES, BIG_CASINO, OF_VALUE, UP_TO, Memo
+from casino_p2p.bots.network import features
+from casino_p2p.bots.network.features import BUILD, BUILD_RISK, MOVED, ODDS, SIGNS
+from casino_p2p.bots.network.public_state import POINTS, RANKS, REACH, Spot, hauls
 from casino_p2p.rules import Rules
 
 UNITS = 128
@@ -54,7 +54,7 @@ class Network:
     """The rows of one network, and the sums of those that come together."""
 
     def __init__(self, name: str) -> None:
-        self.file = files("casino_p2p.bots").joinpath(f"{name}.bin")
+        self.file = files("casino_p2p.bots.network").joinpath(f"{name}.bin")
         self.rows = Memo(self._row)
         self.ranks = self._summed(features.rank_rows, 30_000)
         self.waiting = self._summed(features.waiting_rows, 10_000)

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from itertools import islice
 from math import inf
 
-from casino_p2p.bots.lister import Builds, Lister, Option
-from casino_p2p.bots.masks import DECK, SPADES, mask_of, rank_counts
+from casino_p2p.bots.engine.lister import Builds, Lister, Option
+from casino_p2p.bots.engine.masks import DECK, SPADES, mask_of, rank_counts
 from casino_p2p.rules import DECK as CARDS
 from casino_p2p.rules import Move, Pile, View
 

@@ -1,6 +1,6 @@
 """One line on what a move does for its player. Each clause is a fact that the seat can check."""
 
-from casino_p2p.bots.masks import (
+from casino_p2p.bots.engine.masks import (
     ACES,
     BIG_CASINO,
     LITTLE_CASINO,
@@ -10,7 +10,7 @@ from casino_p2p.bots.masks import (
     mask_of,
     rank_of,
 )
-from casino_p2p.bots.sight import Sight
+from casino_p2p.bots.engine.observation import Sight
 from casino_p2p.rules import DECK, Move
 
 RANKS = ("", "ace", *map(str, range(2, 11)), "jack", "queen", "king")

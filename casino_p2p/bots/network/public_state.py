@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from casino_p2p.bots.groups import PATTERNS, SEVERAL, SUMS, Pattern, pick
-from casino_p2p.bots.lister import Builds, Option
-from casino_p2p.bots.masks import OF_VALUE, SPADES, UP_TO, Memo, rank_counts, rank_of
-from casino_p2p.bots.sight import Sight, option_of, split_table
-from casino_p2p.bots.worth import worth_of
+from casino_p2p.bots.engine.groups import PATTERNS, SEVERAL, SUMS, Pattern, pick
+from casino_p2p.bots.engine.lister import Builds, Option
+from casino_p2p.bots.engine.masks import OF_VALUE, SPADES, UP_TO, Memo, rank_counts, rank_of
+from casino_p2p.bots.engine.observation import Sight, option_of, split_table
+from casino_p2p.bots.engine.worth import worth_of
 from casino_p2p.rules import Position, Rules
 
 # The network knows the values and points of `standard`, and no others.

@@ -2,13 +2,12 @@
 
 from math import exp
 
-from casino_p2p.bots.lister import Option
-from casino_p2p.bots.masks import OF_VALUE, Memo, bits, rank_of
-from casino_p2p.bots.network import RIVAL, VALUE, Prospect, options_of, terms
-from casino_p2p.bots.sight import Sight
-from casino_p2p.bots.spot import RANKS, Spot
-from casino_p2p.bots.weights import EAGER_SHARE, EAGERNESS, family, load
-from casino_p2p.bots.worlds import ALIKE
+from casino_p2p.bots.engine.lister import Option
+from casino_p2p.bots.engine.masks import ALIKE, OF_VALUE, Memo, bits, rank_of
+from casino_p2p.bots.engine.observation import Sight
+from casino_p2p.bots.engine.weights import EAGER_SHARE, EAGERNESS, family, load
+from casino_p2p.bots.network.network import RIVAL, VALUE, Prospect, options_of, terms
+from casino_p2p.bots.network.public_state import RANKS, Spot
 
 # An opponent makes a move that it rates this much lower e times less often.
 TEMPERATURE = 0.12

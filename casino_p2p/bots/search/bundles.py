@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from casino_p2p.bots.evaluation import lead
-from casino_p2p.bots.lister import Option
-from casino_p2p.bots.masks import OF_VALUE, bits, rank_of
-from casino_p2p.bots.odds import chance_of_any
-from casino_p2p.bots.playout import Takes
-from casino_p2p.bots.sight import Sight
+from casino_p2p.bots.engine.lister import Option
+from casino_p2p.bots.engine.masks import OF_VALUE, bits, rank_of
+from casino_p2p.bots.engine.observation import Sight
+from casino_p2p.bots.engine.odds import chance_of_any
+from casino_p2p.bots.search.evaluation import lead
+from casino_p2p.bots.search.playout import Takes
 from casino_p2p.rules import Move
 
 # A bundle's owner may cover its top card, or steal back, so only some of a risk comes true.

@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from itertools import islice
 from math import inf
 
-from casino_p2p.bots.masks import SPADES, bits, mask_of, rank_counts
-from casino_p2p.bots.playout import Takes
-from casino_p2p.bots.sight import Sight
+from casino_p2p.bots.engine.masks import SPADES, bits, mask_of, rank_counts
+from casino_p2p.bots.engine.observation import Sight
+from casino_p2p.bots.search.playout import Takes
 from casino_p2p.rules import DECK, Card, Move, Over, Position, View
 
 Hand = tuple[Card, ...]

@@ -8,10 +8,10 @@ build that an opponent owns, raising one's own build with the card that answers 
 This is the search's inner loop, so it trades small functions for speed.
 """
 
-from casino_p2p.bots.groups import LONE_ACE, PATTERNS, SEVERAL, SUMS, pick
-from casino_p2p.bots.masks import ACES, HIGH_ACE, OF_VALUE, UP_TO, rank_counts, rank_of
-from casino_p2p.bots.weights import Stage
-from casino_p2p.bots.worth import values_of, worth_of
+from casino_p2p.bots.engine.groups import LONE_ACE, PATTERNS, SEVERAL, SUMS, pick
+from casino_p2p.bots.engine.masks import ACES, HIGH_ACE, OF_VALUE, UP_TO, rank_counts, rank_of
+from casino_p2p.bots.engine.weights import Stage
+from casino_p2p.bots.engine.worth import values_of, worth_of
 from casino_p2p.rules import Position
 
 Build = tuple[int, int, int, bool]  # value, cards, owner, multiple

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from math import fsum, sqrt
 from operator import mul, sub
 
-from casino_p2p.bots import evidence
-from casino_p2p.bots.bundles import BundlePlayouts
-from casino_p2p.bots.playout import Playouts, Takes
-from casino_p2p.bots.sight import Sight
-from casino_p2p.bots.weights import EAGER_SHARE
-from casino_p2p.bots.worlds import World, Worlds
+from casino_p2p.bots.engine.observation import Sight
+from casino_p2p.bots.engine.weights import EAGER_SHARE
+from casino_p2p.bots.search import evidence
+from casino_p2p.bots.search.bundles import BundlePlayouts
+from casino_p2p.bots.search.playout import Playouts, Takes
+from casino_p2p.bots.search.worlds import World, Worlds
 from casino_p2p.rules import Move
 
 # Work is counted in play-out moves and never timed, so that a seed repeats whatever the load.

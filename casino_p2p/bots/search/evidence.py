@@ -4,14 +4,14 @@ from dataclasses import dataclass
 from functools import partial
 from math import exp
 
-from casino_p2p.bots.lister import Builds, Lister, Option
-from casino_p2p.bots.masks import rank_of
-from casino_p2p.bots.playout import Playouts
-from casino_p2p.bots.policy import Policy, chances
-from casino_p2p.bots.sight import Sight, split_table
-from casino_p2p.bots.spot import Spot
-from casino_p2p.bots.weights import TEMPERATURE, Stage, stage_index
-from casino_p2p.bots.worlds import Likelihood
+from casino_p2p.bots.engine.lister import Builds, Lister, Option
+from casino_p2p.bots.engine.masks import rank_of
+from casino_p2p.bots.engine.observation import Sight, split_table
+from casino_p2p.bots.engine.weights import TEMPERATURE, Stage, stage_index
+from casino_p2p.bots.network.policy import Policy, chances
+from casino_p2p.bots.network.public_state import Spot
+from casino_p2p.bots.search.playout import Playouts
+from casino_p2p.bots.search.worlds import Likelihood
 
 # Other players have other habits, so scores are read loosely and no play rules a hand out.
 LOOSENESS = 1.5

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from casino_p2p.bots.masks import OF_VALUE, SPADES, Memo, mask_of
+from casino_p2p.bots.engine.masks import OF_VALUE, SPADES, Memo, mask_of
 from casino_p2p.rules import DECK, Rules
 
 # What one more card adds, on average, to 3 points for the most; and one more spade, to 1.

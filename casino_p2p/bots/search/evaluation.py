@@ -3,11 +3,11 @@
 from functools import lru_cache
 from math import exp, sqrt
 
-from casino_p2p.bots.lister import Lister
-from casino_p2p.bots.masks import SPADES, UP_TO, Memo
-from casino_p2p.bots.odds import chance_of_any
-from casino_p2p.bots.weights import Outlook
-from casino_p2p.bots.worth import Worth
+from casino_p2p.bots.engine.lister import Lister
+from casino_p2p.bots.engine.masks import SPADES, UP_TO, Memo
+from casino_p2p.bots.engine.odds import chance_of_any
+from casino_p2p.bots.engine.weights import Outlook
+from casino_p2p.bots.engine.worth import Worth
 from casino_p2p.rules import Position
 
 # A side's cards, spades, points in cards and other points are packed in 20 bits, and all sides in

@@ -8,11 +8,11 @@ are played out as they stand.
 from collections.abc import Sequence
 from operator import mul
 
-from casino_p2p.bots.evaluation import BONUS, SIDE_BITS, Standing, Tables, tallies
-from casino_p2p.bots.lister import Option
-from casino_p2p.bots.masks import Memo, mask_of
-from casino_p2p.bots.sight import Sight, Turns, turns_from
-from casino_p2p.bots.weights import Stage, Weights, family, load, stage_index
+from casino_p2p.bots.engine.lister import Option
+from casino_p2p.bots.engine.masks import Memo, mask_of
+from casino_p2p.bots.engine.observation import Sight, Turns, turns_from
+from casino_p2p.bots.engine.weights import Stage, Weights, family, load, stage_index
+from casino_p2p.bots.search.evaluation import BONUS, SIDE_BITS, Standing, Tables, tallies
 from casino_p2p.rules import Move
 
 MOST_CANDIDATES = 24

@@ -15,13 +15,13 @@ from functools import reduce
 from math import exp
 from operator import attrgetter, itemgetter, or_
 
-from casino_p2p.bots import network
-from casino_p2p.bots.evidence import network_likelihoods
-from casino_p2p.bots.playout import Playouts, Takes
-from casino_p2p.bots.policy import Choice, Policy, chances
-from casino_p2p.bots.sight import Sight
-from casino_p2p.bots.spot import spots_of_round
-from casino_p2p.bots.worlds import Worlds
+from casino_p2p.bots.engine.observation import Sight
+from casino_p2p.bots.network import network
+from casino_p2p.bots.network.policy import Choice, Policy, chances
+from casino_p2p.bots.network.public_state import spots_of_round
+from casino_p2p.bots.search.evidence import network_likelihoods
+from casino_p2p.bots.search.playout import Playouts, Takes
+from casino_p2p.bots.search.worlds import Worlds
 from casino_p2p.rules import Move
 
 # Work is counted as `Policy` does, and never timed.

@@ -1,0 +1,1 @@
+"""Hints and reviews: which move is best, and why, in words."""
