@@ -12,12 +12,12 @@ from pathlib import Path
 
 from casino_p2p import bots
 from casino_p2p.arena import guest
-from casino_p2p.bots.levels import ALL_LEVELS
+from casino_p2p.bots import LEVELS
 from casino_p2p.events import TableError
 from casino_p2p.rules import Move, Position, View
 from casino_p2p.rules.cards import SPADES
 
-NAMES = ("greedy", *ALL_LEVELS)
+NAMES = ("greedy", *LEVELS)
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Player:
         level, at, release = self.name.partition("@")
         if self.command is not None:
             return
-        if level not in (ALL_LEVELS if at else NAMES):
+        if level not in (LEVELS if at else NAMES):
             raise ValueError(f"{self.name!r} is not {', '.join(NAMES)}, LEVEL@RELEASE or exec:CMD.")
         place = Path(release).expanduser()
         if at and not (release and (place.is_file() or (place / "casino_p2p").is_dir())):

@@ -7,9 +7,7 @@ from casino_p2p.bots import casual, easy, hard, normal
 from casino_p2p.bots.engine.observation import Sight
 from casino_p2p.rules import Move, View
 
-# Programs may unpack the public tuple, so it keeps its three items.
-LEVELS = ("easy", "normal", "hard")
-ALL_LEVELS = ("easy", "casual", "normal", "hard")
+LEVELS = ("easy", "casual", "normal", "hard")
 
 
 def choose(view: View, level: str, rng: random.Random, think: float = 1.0) -> Move:
@@ -18,7 +16,7 @@ def choose(view: View, level: str, rng: random.Random, think: float = 1.0) -> Mo
     `think` bounds the `hard` search, by counting about that many seconds' work.
     Raises IllegalMove if it is not this seat's turn.
     """
-    if level not in ALL_LEVELS:
+    if level not in LEVELS:
         raise ValueError(f"A bot's level is easy, casual, normal or hard, not {level!r}.")
     check_think(think)
     sight = Sight(view)

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from casino_p2p.bots.levels import ALL_LEVELS
+from casino_p2p.bots import LEVELS
 from casino_p2p.cli import options, preferences
 from casino_p2p.net.addresses import Address, BadAddress, parse_address
 from casino_p2p.rules import BadRules, Rules
@@ -34,7 +34,7 @@ def recall() -> Choices:
     if kept.get("configured rules") == _words(choices.rules) and (rules := kept.get("rules")):
         with suppress(BadRules):
             choices.set_rules(Rules.preset(rules[0]).with_house(rules[1:]), rules[0])
-    if "bots" in kept and set(bots := kept["bots"]) <= set(ALL_LEVELS):
+    if "bots" in kept and set(bots := kept["bots"]) <= set(LEVELS):
         choices.level, choices.bots = next(iter(bots), choices.level), len(bots)
         choices.set_rules(choices.rules)
     choices.open_hands = kept.get("open hands") == ["yes"]

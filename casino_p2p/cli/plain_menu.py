@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import click
 
-from casino_p2p.bots.levels import ALL_LEVELS
+from casino_p2p.bots import LEVELS
 from casino_p2p.cli import prompts
 from casino_p2p.history.saved import SavedGame
 from casino_p2p.rules import BadRules, Rules
@@ -70,7 +70,7 @@ class PlainMenu:
         return f"To play: {listed([*choices.people, *bots])}. Rules: {rules}."
 
     def _play(self) -> Command:
-        choices, levels = self._choices, ALL_LEVELS
+        choices, levels = self._choices, LEVELS
         if choices.bots:
             question = f"Bot: {', '.join(levels[:-1])} or {levels[-1]}"
             choices.level = prompts.choose(question, [*levels], choices.level)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 
-from casino_p2p.bots.levels import ALL_LEVELS
+from casino_p2p.bots import LEVELS
 from casino_p2p.history.results import Part, Result, results
 from casino_p2p.history.saved import SavedGame
 from casino_p2p.history.summaries import load_summaries
@@ -122,7 +122,7 @@ class Standings:
 
     def against_bots(self) -> list[AgainstBots]:
         """By name, and from the weakest level."""
-        order = {level: place for place, level in enumerate(ALL_LEVELS)}
+        order = {level: place for place, level in enumerate(LEVELS)}
         return sorted(
             self._bots.values(),
             key=lambda row: (row.name, row.auto, order.get(row.level, len(order)), row.level),

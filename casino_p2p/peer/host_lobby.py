@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from casino_p2p.bots.levels import ALL_LEVELS
+from casino_p2p.bots import LEVELS
 from casino_p2p.events import (
     AddBot,
     LobbyCommand,
@@ -184,8 +184,8 @@ class HostLobby:
                 self.state = replace(shown, wanted=wanted)
             case AddBot(level):
                 # A program is named on the command line only, never by a typed or piped line.
-                if level not in ALL_LEVELS:
-                    raise CannotDo(f"A bot is {', '.join(ALL_LEVELS[:-1])} or {ALL_LEVELS[-1]}.")
+                if level not in LEVELS:
+                    raise CannotDo(f"A bot is {', '.join(LEVELS[:-1])} or {LEVELS[-1]}.")
                 if self.free <= 0:
                     raise CannotDo("Every seat is taken.")
                 self._add_bot(level)

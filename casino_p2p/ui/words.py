@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from casino_p2p import events
-from casino_p2p.bots.levels import ALL_LEVELS
+from casino_p2p.bots import LEVELS
 from casino_p2p.rules import BadRules, Rules
 from casino_p2p.rules.options import house_options
 from casino_p2p.ui.state import OFFERS, TableState
@@ -82,8 +82,8 @@ def lobby_command(word: str, rest: str, rules: Rules, names: Sequence[str]) -> e
             raise BadCommand("Type players and then 2, 3, 4 or any.")
         return events.SetPlayers(int(rest) if rest.isdigit() else None)
     if word == "bot":
-        if rest.lower() not in ("", *ALL_LEVELS):
-            raise BadCommand(f"Type bot and then {', '.join(ALL_LEVELS[:-1])} or {ALL_LEVELS[-1]}.")
+        if rest.lower() not in ("", *LEVELS):
+            raise BadCommand(f"Type bot and then {', '.join(LEVELS[:-1])} or {LEVELS[-1]}.")
         return events.AddBot(rest.lower() or "normal")
     if word == "remove":
         if (seat := _seat(rest, names)) is None:

@@ -7,7 +7,6 @@ import pytest
 
 from casino_p2p.bots import LEVELS, assess, choose, hint
 from casino_p2p.bots.engine.observation import Sight
-from casino_p2p.bots.levels import ALL_LEVELS
 from casino_p2p.bots.search import monte_carlo
 from casino_p2p.bots.search.playout import Playouts
 from casino_p2p.rules import DECK, PRESETS, IllegalMove, LocalGame, Rules, View, cards_text
@@ -21,7 +20,7 @@ def test_every_level_moves_legally(rules):
     for seats in some_seat_counts(rules):
         for turn, game in enumerate(wander(rules, seats, "levels")):
             view = game.view()
-            for level, every in zip(ALL_LEVELS, (5, 5, 5, 41), strict=True):
+            for level, every in zip(LEVELS, (5, 5, 5, 41), strict=True):
                 if (turn + seats) % every == 0:
                     view.check(choose(view, level, rng, think=0))
 
@@ -31,7 +30,7 @@ def test_a_crowded_table_gets_a_legal_move(preset, cards):
     hand = [DECK[1], DECK[9], DECK[30], DECK[38]]
     table = [card for card in DECK[:cards] if card not in hand]
     view = View.imagine(PRESETS[preset], cards_text(hand), cards_text(table))
-    for level in ALL_LEVELS:
+    for level in LEVELS:
         view.check(choose(view, level, random.Random(1), think=0))
     assert assess(view, view.parse("trail 10D"), think=0).cost >= 0
 
@@ -39,7 +38,7 @@ def test_a_crowded_table_gets_a_legal_move(preset, cards):
 def test_an_imagined_build_that_nobody_could_own_is_no_obstacle():
     for hand, table in [("8S 8H 2C", "[8: 6S 2D] 8D 8C"), ("8S", "[5: 3S 2D] [7: 6S AD] 8C")]:
         view = View.imagine(STANDARD, hand, table)
-        for level in ALL_LEVELS:
+        for level in LEVELS:
             view.check(choose(view, level, random.Random(1), think=0.01))
         assert assess(view, view.parse("trail 8S"), think=0.01).cost >= 0
 
@@ -79,8 +78,8 @@ def test_casual_lies_between_easy_and_normal():
     assert mean_lead(STANDARD, "normal", "casual", 30) > 1
 
 
-def test_the_public_levels_are_still_three():
-    assert LEVELS == ("easy", "normal", "hard")
+def test_the_public_levels_are_listed_from_the_weakest():
+    assert LEVELS == ("easy", "casual", "normal", "hard")
 
 
 @pytest.mark.parametrize(
@@ -143,7 +142,7 @@ def test_normal_keeps_a_sure_take_for_last_where_that_scores():
     assert card_played(view, "normal") == "3C"
 
 
-@pytest.mark.parametrize("level", ALL_LEVELS)
+@pytest.mark.parametrize("level", LEVELS)
 def test_a_seed_repeats_a_bot(level):
     views = [game.view() for game in islice(wander(STANDARD, 3, "repeat"), 3)]
 

@@ -1,7 +1,7 @@
 import pytest
 
 from casino_p2p import __version__
-from casino_p2p.bots.levels import ALL_LEVELS
+from casino_p2p.bots import LEVELS
 from casino_p2p.cli import options
 from tests.processes import run
 
@@ -17,7 +17,7 @@ def test_without_a_terminal_bare_casino_prints_help(command):
 
 
 def test_the_words_kept_for_a_quick_start_are_the_real_ones():
-    assert options.LEVELS == ALL_LEVELS
+    assert options.LEVELS == LEVELS
 
 
 @pytest.mark.parametrize("shell", ["zsh", "fish"])

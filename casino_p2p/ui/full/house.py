@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TypeVar
 
-from casino_p2p.bots.levels import ALL_LEVELS
 from casino_p2p.rules import PRESETS, BadRules, Rules
 from casino_p2p.rules.house import OPTIONS, Option, spell
 from casino_p2p.rules.options import house_options
@@ -14,7 +13,6 @@ from .page import Dialog, Page, Prompt
 from .text import Button, Line, Piece, Text, pad, spaced, width_of
 
 T = TypeVar("T")
-LEVELS = ALL_LEVELS
 _GROUPS = {
     "Game": ("target", "teams", "draw"),
     "Taking": ("royal", "values", "faces", "must-take"),

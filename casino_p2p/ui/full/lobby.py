@@ -8,7 +8,7 @@ from functools import partial
 from textual.geometry import Region, Size
 
 from casino_p2p import events
-from casino_p2p.bots.levels import ALL_LEVELS
+from casino_p2p.bots import LEVELS
 from casino_p2p.rules import BadRules, Rules
 from casino_p2p.ui.wording import CHECKING, WATCHERS_LEARN, allowances, join_lines, partners
 
@@ -114,7 +114,7 @@ class Lobby:
             else:
                 line.append(Text(pad("free", 16), "quiet"))
                 if scene.hosting and seat == len(lobby.players):
-                    line += ["Add a bot: ", *spaced(map(self._add_bot, ALL_LEVELS))]
+                    line += ["Add a bot: ", *spaced(map(self._add_bot, LEVELS))]
             lines.append(line)
         if teams := partners(lobby):
             lines.append([label(""), Text(teams, "quiet"), *self._teams_button(lobby.rules)])

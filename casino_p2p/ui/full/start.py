@@ -5,7 +5,7 @@ from functools import partial
 
 from textual.geometry import Region
 
-from casino_p2p.bots.levels import ALL_LEVELS
+from casino_p2p.bots import LEVELS
 from casino_p2p.events import MAX_NAME
 from casino_p2p.history.saved import SavedGame
 from casino_p2p.rules import DECK
@@ -162,7 +162,7 @@ class StartPage(SavedMenus):
 
     def _play(self) -> list[Line]:
         chosen = self.chosen
-        level = choices("level", ALL_LEVELS, chosen.level, partial(setattr, chosen, "level"))
+        level = choices("level", LEVELS, chosen.level, partial(setattr, chosen, "level"))
         return [
             self._people(),
             [],

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from casino_p2p.bots.levels import ALL_LEVELS
+from casino_p2p.bots import LEVELS
 from casino_p2p.rules import PRESETS, Position, Rules, explain
 from casino_p2p.rules.cards import restyle
 from casino_p2p.rules.scoring import captured_counts
@@ -27,7 +27,7 @@ LOBBY_HELP = (
     f"  rules NAME: one of {', '.join(PRESETS)}",
     "  house OPTION=VALUE: change one rule, like house sweeps=on",
     "  players N: begin by itself once N seats are filled. players any undoes it",
-    f"  bot LEVEL: seat a bot. The levels are {listed(ALL_LEVELS)}",
+    f"  bot LEVEL: seat a bot. The levels are {listed(LEVELS)}",
     "  remove NAME: send someone away",
     "  swap NAME NAME: two players change places, which chooses partners",
     "  hints on, hints off: for everybody. hints on for NAME: for one player",
