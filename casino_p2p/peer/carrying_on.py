@@ -15,8 +15,8 @@ from casino_p2p.record.encoding import Value
 from casino_p2p.record.setup import Plan
 
 RELAYED = (
-    "You have no link of your own to {0}, only one through {1}, whose machine could be holding "
-    "back what {0} sends."
+    "Messages from {name} reach you only through the computer of {relay}, which could be holding "
+    "them back."
 )
 
 
@@ -59,7 +59,7 @@ class CarryingOn:
         for idle in set(plan.without) - absent:
             if (relay := endings.through(game, idle)) is not None:
                 names = self._match.names
-                self._context.emit(Notice(RELAYED.format(names([idle]), names([relay]))))
+                self._context.emit(Notice(RELAYED.format(name=names([idle]), relay=names([relay]))))
 
     def review(self) -> None:
         """Count down, and then offer. The countdown ends early if its reason has gone."""

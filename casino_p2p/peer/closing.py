@@ -13,7 +13,9 @@ from casino_p2p.peer.sync import Sync
 CROSSING_SECONDS = 3
 #: How long we wait for the others' `done` before telling the user why.
 SILENT_SECONDS = 5
-CHANGED = "Word that crossed the resignation has come late, and changes the result."
+CHANGED = (
+    "Something sent at the same time as the resignation has just come, and changes the result."
+)
 
 
 def keeps_table(context: PeerContext, match: Match) -> bool:
@@ -81,5 +83,5 @@ class Closing:
             return endings.describe(game)
         if self._waited > SILENT_SECONDS:
             who = endings.players_at(game, awaited)
-            game.announcer.notice_once(f"Waiting for {who} to get the end of the record.")
+            game.announcer.notice_once(f"Waiting for {who} to hear how the game ended.")
         return None

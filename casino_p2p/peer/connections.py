@@ -30,7 +30,7 @@ from casino_p2p.store.journal_state import JournalState
 
 ADDRESS_CHECK_SECONDS = 5
 OUTSIDER_REFUSED = (
-    "Somebody at {} was turned away, because that is outside your network. "
+    "Somebody at {address} was turned away, because that is outside your network. "
     "To play over the internet, host with --private."
 )
 
@@ -140,7 +140,8 @@ class Connections:
         if journal.role != "host" or journal.code or journal.public:
             return None
         return LocalOnly(
-            listener.own_subnets, lambda host: self._emit(Notice(OUTSIDER_REFUSED.format(host)))
+            listener.own_subnets,
+            lambda host: self._emit(Notice(OUTSIDER_REFUSED.format(address=host))),
         )
 
     def _advert(self) -> Advert:

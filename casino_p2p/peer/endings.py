@@ -86,7 +86,8 @@ def result(game: LiveGame) -> str:
         return "Game over."
     if match.winners:
         return f"{quitters} resigned, so the game is over."
-    return f"{quitters} resigned: deal {match.referee.position.deal} is void and nobody has won."
+    deal = match.referee.position.deal
+    return f"{quitters} resigned: deal {deal} does not count and nobody has won."
 
 
 def describe(game: LiveGame, cause: str = "") -> Ending:
@@ -96,19 +97,21 @@ def describe(game: LiveGame, cause: str = "") -> Ending:
     if cheat := match.cheat:
         account = f"{match.names([cheat.seat])} {cheat.reason} (rule {cheat.rule})."
         return Ending("cheat", f"{account} `casino verify {record}` shows it to anyone.")
-    saved = f"The record is in {record}"
+    saved = f"The game is saved in {record}"
     if not match.stopped:
-        state = f"The game is adjourned: {resume} takes it up again." if game.seats else saved
+        paused = f"The game is adjourned, and saved for later. To play on, type {resume}."
+        state = paused if game.seats else saved
         return Ending("unfinished", f"{cause} {state}".strip())
     if unaware := unconfirmed(game):
-        saved = f"{players_at(game, unaware)} may not have heard; {resume} tells them. {saved}"
+        names = players_at(game, unaware)
+        saved = f"{names} may not have heard. To tell them, type {resume}. {saved}"
     return Ending("finished" if match.winners else "unfinished", f"{result(game)} {saved}")
 
 
 def from_lobby(game: LiveGame) -> Ending:
     """What the user is told on leaving the lobby that came after this game."""
     outcome = describe(game).outcome if game.match.stopped else "unfinished"
-    return Ending(outcome, f"You left the table. The last game's record is in {game.record_path}")
+    return Ending(outcome, f"You left the table. The last game is saved in {game.record_path}")
 
 
 def is_open_for_us(game: LiveGame) -> bool:

@@ -113,7 +113,7 @@ class GameCommands:
             case events.Reopen(named) if stopped:
                 self._check_lobby()
                 if named:
-                    raise CannotDo("Reopen the lobby first. There you can remove a player.")
+                    raise CannotDo("Go back to the lobby first. There you can remove a player.")
                 self._wants_lobby = True
             case events.Reopen(named):
                 without = reopening.call_off_plan(self._context, game, named)
@@ -156,12 +156,12 @@ class GameCommands:
         if self._match.stopped:
             raise CannotDo("The game has stopped, so it is nobody's turn.")
         if mover is None or mover in game.seats:
-            raise CannotDo("No other computer is being waited on for a move.")
+            raise CannotDo("You are not waiting for a move from another computer.")
         name = self._match.names([mover])
         if mover in endings.unreachable(game):
             raise CannotDo(f"{name} cannot be reached.")
         if mover in reopening.outdated(self._context, game):
-            raise CannotDo(f"The casino of {name} is too old to be nudged. You can use the chat.")
+            raise CannotDo(f"{name} would need a newer casino to be nudged. You can use the chat.")
         if trio.current_time() - game.notes.nudged_at < NUDGE_SECONDS + 2:
             raise CannotDo("There has just been a nudge. Wait a few seconds.")
         self._sync.post(self._person(None), "nudge", [len(self._match.entries)])

@@ -180,7 +180,9 @@ class HostLobby:
             case SetPlayers(wanted):
                 _check_seats(shown.rules, wanted)
                 if wanted is not None and wanted < len(shown.seats):
-                    raise CannotDo(f"{len(shown.seats)} are seated already. Remove someone first.")
+                    raise CannotDo(
+                        f"{len(shown.seats)} players are seated already. Remove someone first."
+                    )
                 self.state = replace(shown, wanted=wanted)
             case AddBot(level):
                 # A program is named on the command line only, never by a typed or piped line.
@@ -208,7 +210,7 @@ class HostLobby:
     def _remove(self, number: int) -> None:
         seats = self.state.seats
         if not 0 < number < len(seats):
-            raise CannotDo("Only another player's or a bot's seat can be emptied.")
+            raise CannotDo("You can only remove another player or a bot.")
         seat = seats[number]
         if self.bots.pop(seat.name, None) is not None:
             self.state = self.state.without([seat])
@@ -221,9 +223,9 @@ class HostLobby:
     def _swap(self, first: int, second: int) -> None:
         seats = list(self.state.seats)
         if 0 in (first, second):
-            raise CannotDo("The host keeps seat 0. Swap two of the others.")
+            raise CannotDo("The host keeps the first seat. Swap two of the others.")
         if first == second or not {first, second} <= set(range(len(seats))):
-            raise CannotDo("Name two different seats that are taken.")
+            raise CannotDo("Name two different players to swap.")
         seats[first], seats[second] = seats[second], seats[first]
         self.state = replace(self.state, seats=tuple(seats))
 

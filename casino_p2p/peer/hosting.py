@@ -41,9 +41,9 @@ RETURN_SECONDS = 4
 #: How long a resumed lobby keeps the seat of a guest that has not linked again.
 KEPT_SECONDS = 30
 NOT_STARTING = "The table has changed, so the game has not started. Start it again."
-AWAITED = "The game starts once {} is back in the lobby. You can also remove them."
-CANNOT_PLAY = "Somebody came whose casino is too old for these rules, and was told to upgrade."
-NO_HINTED = "The casino of {} is too old to show that only some seats have hints."
+AWAITED = "The game starts once {names} is back in the lobby. You can also remove them."
+CANNOT_PLAY = "Somebody could not join, because their version of casino is too old for these rules."
+NO_HINTED = "{names} would need a newer casino to see that only some players have hints."
 
 
 def _can_play(feed: Feed, rules: Rules) -> bool:
@@ -79,7 +79,7 @@ class Hosting(Phase):
                 self._free_seats_of(key)
         if lobby.state.hinted and (old := self._names_at(self._links.outdated())):
             lobby.state = replace(lobby.state, hinted=frozenset())
-            self._context.emit(Notice(f"{NO_HINTED.format(old)} So now none has."))
+            self._context.emit(Notice(f"{NO_HINTED.format(names=old)} Hints are now off."))
         self._store()
         for feed in (feed for feed in self._links.feeds if feed.link.open):
             self._show(feed)
@@ -88,7 +88,7 @@ class Hosting(Phase):
             self._context.emit(lobby.state.event(self._links.key))
         if lobby.starting and lobby.awaited() and trio.current_time() > self._name_awaited_at:
             self._name_awaited_at = math.inf
-            self._context.emit(Notice(AWAITED.format(self._names_at(lobby.awaited()))))
+            self._context.emit(Notice(AWAITED.format(names=self._names_at(lobby.awaited()))))
         return self._start() if lobby.ready else None
 
     def _store(self) -> None:
@@ -170,14 +170,16 @@ class Hosting(Phase):
             unable = [feed for feed in feeds if not _can_play(feed, command.rules)]
             if names := self._names_at({feed.link.key for feed in unable}):
                 advice = "They can upgrade it, or you can remove them or choose other rules."
-                raise CannotDo(f"The casino of {names} is too old for those rules. {advice}")
+                raise CannotDo(f"{names} would need a newer casino for those rules. {advice}")
             if any(feed.link.role == "watch" and feed.theirs is not None for feed in unable):
                 advice = "Turn watchers off first, or choose other rules."
-                raise CannotDo(f"A watcher's casino is too old for those rules. {advice}")
+                raise CannotDo(
+                    f"A watcher's version of casino is too old for those rules. {advice}"
+                )
         elif isinstance(command, SetHints) and command.on and command.seat is not None:
             names = self._names_at({feed.link.key for feed in feeds if EVENING not in feed.knows})
             if names:
-                raise CannotDo(f"{NO_HINTED.format(names)} You can turn them on for all.")
+                raise CannotDo(f"{NO_HINTED.format(names=names)} You can turn them on for all.")
 
     def can_delete_journal(self) -> bool:
         return not self._context.journal.damaged

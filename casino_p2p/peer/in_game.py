@@ -38,15 +38,15 @@ from casino_p2p.peer.wait_timer import WAITING_SECONDS, WaitTimer
 from casino_p2p.referee.faults import BadSetup
 
 ASTRAY = (
-    "{} has gone on to a game that was called off, and has not come back from it; the first "
-    "release of casino cannot. You can carry on without them, or all start a new game."
+    "{name} is still in a game that was cancelled. The first version of casino cannot come back "
+    "from one. You can carry on without them, or all start a new game."
 )
-CALLED_OFF_WITHOUT_US = "The others have called the game off, without you. It counts for nobody."
+CALLED_OFF_WITHOUT_US = "The others have cancelled the game, without you. It counts for nobody."
 UNKNOWN_SEAT = (
-    "{}'s table has gone on to other games, and no longer knows your seat. Join it again."
+    "{name}'s table has gone on to other games, and no longer knows your seat. Join it again."
 )
 HOST_AWAY_SECONDS = 2
-ROLLED_BACK = "The new game is called off, as {} took back the offer. The game before goes on."
+ROLLED_BACK = "The new game is cancelled, as {name} took back the offer. The game before goes on."
 FOLLOW_OR_CARRY_ON = "The host has gone back to the lobby. Follow, or carry on without the host."
 
 
@@ -146,7 +146,7 @@ class InGame(Phase):
     def _prepare_roll_back(self, old: LiveGame) -> None:
         who = old.match.names(next_game.withdrawn_from(old, self.match))
         offers.withdraw(self._context, old, keep=None)
-        self._context.emit(Notice(ROLLED_BACK.format(who)))
+        self._context.emit(Notice(ROLLED_BACK.format(name=who)))
         # They may have sent entries that we let go by, so sync has to start afresh.
         for feed in self._links.feeds:
             if feed.link.role == "seat":
@@ -168,7 +168,7 @@ class InGame(Phase):
             if self._is_waiting_for_host(key):
                 game.announcer.notice_once(HOST_IS_AWAY)
             if key in astray and other.seconds_down > HERE_SECONDS:
-                game.announcer.notice_once(ASTRAY.format(endings.players_at(game, [key])))
+                game.announcer.notice_once(ASTRAY.format(name=endings.players_at(game, [key])))
 
     def _is_waiting_for_host(self, key: bytes) -> bool:
         """Whether this is the host, lost without a word while we wait for a next game."""
@@ -293,7 +293,7 @@ class InGame(Phase):
         if game.seats and self.match.winners:
             return MovedOn(*astuple(endings.describe(game)))
         if forgotten:
-            return LeftOut(UNKNOWN_SEAT.format(endings.players_at(game, [key])))
+            return LeftOut(UNKNOWN_SEAT.format(name=endings.players_at(game, [key])))
         # One who speaks from a lobby has not carried this game on.
         from_a_lobby = game.notes.reopened is not None or key in self._gameless
         if game.seats and reopening.was_called_off(game):

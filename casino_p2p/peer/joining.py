@@ -42,10 +42,12 @@ QUEUED = {
     "full": "This table is full. You will be seated when there is room.",
 }
 TOO_LATE = "That is how your game ended. The table has gone on since: join it again to play."
-NO_QUEUE = "That table has no seat for you, and its host's casino is too old to let you wait."
+NO_QUEUE = (
+    "That table has no seat for you, and the host's version of casino is too old to let you wait."
+)
 NO_PARTY = (
-    "That host's casino is too old to seat several people at one computer. The host can upgrade "
-    "it, or you can host the table."
+    "That host's version of casino is too old to seat several people at one computer. The host "
+    "can upgrade it, or you can host the table."
 )
 
 
@@ -108,14 +110,16 @@ class Joining(Phase):
     def on_command(self, command: Command | ProgramPlays) -> Step | None:
         if isinstance(command, Leave):
             self._left = True
-            adjourned = Ending("unfinished", "The game is adjourned: `casino resume` returns.")
+            adjourned = Ending(
+                "unfinished", "The game is adjourned. To play on, type `casino resume`."
+            )
             return adjourned if self._had_a_game else self._parting
         if isinstance(command, LobbyCommand):
             raise CannotDo("Only the host can do that.")
         if not isinstance(command, Say) or not self._party:
             raise CannotDo(NOT_STARTED if self._party else "You are only watching.")
         if self._links.outdated():
-            raise CannotDo("The host's casino is too old for chat before the game has started.")
+            raise CannotDo("The host's version of casino is too old for chat in the lobby.")
         if not self._told or not self._can_chat():
             raise CannotDo("You can chat once you have a seat.")
         self._chat.say(self._told, command)
@@ -190,7 +194,7 @@ class Joining(Phase):
         except BadSetup as fault:
             if not self._journal.damaged:
                 advice = "Install the same casino as the host, or ask for another table."
-                self._refusal = TableError(f"Not sitting down: the table has {fault}. {advice}")
+                self._refusal = TableError(f"You did not join: the table has {fault}. {advice}")
             raise
         return None
 

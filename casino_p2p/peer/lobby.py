@@ -17,8 +17,8 @@ from casino_p2p.text import look_alike, printable, shortened
 
 NOT_STARTED = "The game has not started yet."
 HOST_IS_AWAY = (
-    "The host cannot be reached. If their casino has stopped, they type `casino resume`, and you "
-    "are back at the table with nothing to type. You can wait for that, or quit."
+    "The host cannot be reached. If their program has stopped, they can type `casino resume`, and "
+    "you will be back at the table with nothing to type. You can wait for that, or quit."
 )
 LEFT_EARLY = Ending("unfinished", "You left the table before the game began.")
 

@@ -50,8 +50,8 @@ def dispute(game: LiveGame) -> str | None:
     if not (match.cheat and differing):
         return None
     return (
-        f"The game cannot be carried on: by the word of {match.names(differing)}, the cheat has "
-        "left you with different last deals, and no completed deal is ever undone."
+        f"The game cannot be carried on: according to {match.names(differing)}, the cheat has "
+        "left you with different last deals, and a finished deal is never undone."
     )
 
 
@@ -75,7 +75,7 @@ def carry_on_plan(
     if match.played_out:
         raise CannotDo("The game is over, so there is nothing to carry on.")
     if game.orphan_entries:
-        raise CannotDo("A part of this game is missing from your journal, so its score is unsure.")
+        raise CannotDo("A part of your saved game is missing, so its score is not certain.")
     without = _to_leave_out(game, now)
     if not without:
         raise CannotDo("Nobody else is missing or keeping the table waiting.")
@@ -90,7 +90,9 @@ def carry_on_plan(
     try:
         match.game.rules.check_seats(len(heir_order(match.game.seats, plan.without, bots)))
     except BadRules as error:
-        raise CannotDo("Too few would be left for this game. Carry on with bots.") from error
+        raise CannotDo(
+            "Too few players would be left for this game. Carry on with bots."
+        ) from error
     return plan
 
 

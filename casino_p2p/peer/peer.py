@@ -50,7 +50,7 @@ from casino_p2p.store.folders import StoreError
 from casino_p2p.store.journal_state import JournalState
 
 STILL_OPEN = "The table is still open: `casino resume` returns to it."
-UNAWARE = "The ending of a game has not reached {}. `casino resume {}` gives it to them."
+UNAWARE = "The ending of a game has not reached {names}. To tell them, type `casino resume {game}`."
 STOPPED_CHECKING = "The saved game is as it was. `casino resume` returns to it."
 
 
@@ -71,7 +71,7 @@ def _first(context: PeerContext, saved: recovery.Saved, game: LiveGame | None) -
     if journal.history:
         raise TableError("This saved game is damaged and its table is lost. Start a new one.")
     journal.forget()
-    raise TableError("That seat never reached its table. Use `casino join` again.")
+    raise TableError("You never got a seat at that table. Use `casino join` again.")
 
 
 def _after(context: PeerContext, phase: Phase, step: Step) -> Phase:
@@ -213,7 +213,9 @@ class Peer:
         elif self._arrived and self._phase.between_games and isinstance(self._outcome, Ending):
             journal.write(["closed", 1])
         if isinstance(self._outcome, Ending) and (unaware := context.links.past.unaware()):
-            warning = UNAWARE.format(" and ".join(unaware), journal.disk and journal.disk.name)
+            warning = UNAWARE.format(
+                names=" and ".join(unaware), game=journal.disk and journal.disk.name
+            )
             self._outcome = replace(self._outcome, message=f"{warning} {self._outcome.message}")
 
     async def _run_commands(self) -> None:

@@ -18,10 +18,10 @@ from casino_p2p.store.journal_state import Seed, Terms
 
 Without = tuple[int, ...]
 SET_ASIDE = (
-    "The host has left an undecided game for the lobby. It is kept for you: `casino resume {}` "
-    "returns to it, to carry on without the host."
+    "The host has left an unfinished game for the lobby. It is kept for you. "
+    "`casino resume {game}` returns to it, to carry on without the host."
 )
-MUST_JOIN_AGAIN = "{} will have to join again: that casino is too old to come back by itself."
+MUST_JOIN_AGAIN = "{names} will have to join again, because their version of casino is too old."
 
 
 def outdated(context: PeerContext, game: LiveGame) -> Without:
@@ -70,7 +70,7 @@ def call_off_plan(context: PeerContext, game: LiveGame, named: Without = ()) -> 
     if 0 in without:
         raise CannotDo("There is no lobby without the host.")
     if old := [seat for seat in outdated(context, game) if seat not in without]:
-        raise CannotDo(f"The casino of {match.names(old)} is too old to agree to call a game off.")
+        raise CannotDo(f"{match.names(old)} would need a newer casino to agree to cancel a game.")
     return without
 
 
@@ -129,7 +129,7 @@ def as_host(context: PeerContext, game: LiveGame, without: Without) -> HostLobby
     """Tell the others, and return the lobby with their seats kept."""
     match, setup, links = game.match, game.match.game.setup, context.links
     if old := [seat for seat in outdated(context, game) if seat not in without]:
-        context.emit(Notice(MUST_JOIN_AGAIN.format(match.names(old))))
+        context.emit(Notice(MUST_JOIN_AGAIN.format(names=match.names(old))))
     Sync(context, game).post(0, "reopen", [without])
     owed = [key for key in game.others if not (match.stopped and endings.confirmed(game, key))]
     seeds, notes = _put_away(context, game), game.notes.of_kind("resign", "done", "reopen")
@@ -157,7 +157,7 @@ def as_guest(context: PeerContext, game: LiveGame) -> None:
     if disk and host_has_left(game):
         game.journal_reopening()
         disk.keep_copy()
-        context.emit(Notice(SET_ASIDE.format(game.match.game.id.hex()[:8])))
+        context.emit(Notice(SET_ASIDE.format(game=game.match.game.id.hex()[:8])))
     links.left_games.add(game.match.game.id)
     context.net.book.start_over(host)
     context.journal.start_over(seeds)

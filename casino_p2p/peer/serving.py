@@ -13,7 +13,7 @@ from casino_p2p.peer.phase import CannotDo, Phase, Step
 from casino_p2p.peer.seats import ProgramPlays
 
 CLOSED = "This table is closed."
-WAITING = "Waiting to tell {} how their game ended. They come back with `casino resume`."
+WAITING = "Waiting to tell {names} how their game ended. They come back with `casino resume`."
 NO_RECORD = (
     "The record of game {game} is missing or damaged, so its ending cannot be handed out. "
     "Put a copy of it back in your games folder, and resume again."
@@ -30,7 +30,7 @@ class Serving(Phase):
     def enter(self) -> None:
         self._past.retire_last()
         if unaware := " and ".join(self._past.unaware()):
-            self._context.emit(Notice(f"{CLOSED} {WAITING.format(unaware)}"))
+            self._context.emit(Notice(f"{CLOSED} {WAITING.format(names=unaware)}"))
 
     def review(self) -> Step | None:
         if not self._past.unaware():

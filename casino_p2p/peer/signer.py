@@ -19,12 +19,12 @@ from casino_p2p.referee.shuffling import SoundShuffle
 from casino_p2p.rules import IllegalMove, Move
 
 DAMAGE_WARNING = (
-    "This game's journal was damaged, so a move of yours may be missing from it. If you remember "
+    "This saved game was damaged, so a move of yours may be missing from it. If you remember "
     "making this move already, make the same one: two different ones count as cheating."
 )
 BEYOND_REPAIR = (
-    "This game's journal was damaged, and a part of the game that it lost cannot be got back from "
-    "anyone who is here. Playing on could give your cards away, so your seat will not. You can "
+    "This saved game was damaged, and nobody who is here has the part that was lost. "
+    "Playing on could give your cards away, so you cannot move. You can "
     "wait for a player who has that part, or resign."
 )
 

@@ -44,8 +44,9 @@ class WaitTimer:
             down = waited if other.gone else now - self._last_linked
         if timeout is not None and down > timeout:
             relay = endings.through(game, seat)
-            how = "" if relay is None else f", and was linked through {match.names([relay])}"
-            cause = f"{match.names([seat])} could not be reached for {timeout:g} seconds{how}."
+            cause = f"{match.names([seat])} could not be reached for {timeout:g} seconds."
+            if relay is not None:
+                cause += f" Their messages came through the computer of {match.names([relay])}."
             return endings.describe(game, cause)
         if waited // WAITING_SECONDS > self._announcements:
             self._announcements = waited // WAITING_SECONDS

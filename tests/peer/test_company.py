@@ -123,9 +123,9 @@ async def test_lobby_chat_reaches_everyone_once_under_the_speakers_own_name(room
 @simulated
 async def test_seats_are_swapped_but_never_the_hosts(room):
     ann, bob, _ = await lobby(room, "Ann", "Bob", "Cy")
-    assert "keeps seat 0" in await refusal(ann, Swap(0, 1))
+    assert "keeps the first seat" in await refusal(ann, Swap(0, 1))
     for bad in Swap(1, 1), Swap(1, 3), Swap(-1, 1):
-        assert "two different seats" in await refusal(ann, bad)
+        assert "two different players" in await refusal(ann, bad)
     await tell(ann, Swap(1, 2), Start())
     assert (seated(bob), bob.told(Started)[0].seat) == (["Ann", "Cy", "Bob"], 2)
 
@@ -169,8 +169,8 @@ async def test_nobody_has_hints_that_an_old_client_would_not_see(room):
     ann, bob = await lobby(room, "Ann", "Bob")
     await tell(ann, SetHints(True, 1))
     await old_client(room, ann)
-    assert status(bob).hinted == () and "Old is too old" in ann.told(Notice)[-1].text
-    assert "Old is too old" in await refusal(ann, SetHints(True, 1))
+    assert status(bob).hinted == () and "Old would need a newer casino" in ann.told(Notice)[-1].text
+    assert "Old would need a newer casino" in await refusal(ann, SetHints(True, 1))
     await tell(ann, SetHints(True))
     assert bob.told(Lobby)[-1].hints
 
@@ -180,7 +180,7 @@ async def test_a_nudge_reaches_the_seat_in_turn_at_a_polite_rate_and_moves_nothi
     machines = await room.table(3, moves=1)
     slow = room.on_turn(machines)
     first, second = (machine for machine in machines if machine is not slow)
-    assert "No other computer" in await refusal(slow, Nudge())
+    assert "not waiting for a move" in await refusal(slow, Nudge())
     await tell(first, Nudge())
     nudged = Nudged(machines.index(slow), machines.index(first))
     assert all(machine.told(Nudged) == [nudged] for machine in machines)
@@ -197,12 +197,12 @@ async def test_nobody_is_dropped_by_a_change_to_rules_that_their_client_lacks(ro
     ann, bob = await lobby(room, "Ann", "Bob", watchers=True)
     seat, watcher = await old_client(room, ann), await Stranger(room).link(ann, "watch")
     finnish = SetRules(PRESETS["finnish"])
-    assert "Old is too old" in await refusal(ann, finnish)
+    assert "Old would need a newer casino" in await refusal(ann, finnish)
     await tell(ann, Remove(2))
-    assert "A watcher's casino" in await refusal(ann, finnish)
+    assert "A watcher's version" in await refusal(ann, finnish)
     await tell(ann, SetWatchers(False), finnish)
     assert bob.told(Lobby)[-1].rules == finnish.rules
     assert all(len(f[1]) == 11 for f in seat.heard + watcher.heard if f[0] == "lobby")
     late = await old_client(room, ann, "Late")
     assert (late.ended, seated(ann)) == ("version", ["Ann", "Bob"])
-    assert "told to upgrade" in ann.told(Notice)[-1].text
+    assert "too old for these rules" in ann.told(Notice)[-1].text

@@ -147,7 +147,7 @@ async def test_no_shares_are_given_for_a_second_last_shuffle(room, left, byte):
     ann.ask(CarryOn(bots=True))
     ann.ask(Leave(resign=True))
     await room.all_gone(ann)
-    assert "missing from your journal" in ann.told(Refused)[0].reason
+    assert "saved game is missing" in ann.told(Refused)[0].reason
     assert ann.verdict().resigned == (0,)
 
 

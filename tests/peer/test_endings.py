@@ -80,7 +80,7 @@ async def test_if_both_resign_at_once_nobody_wins(room):
     assert (verdict.verdict, verdict.resigned, ends) == ("unfinished", (0, 1), [])
     for machine in machines:
         assert machine.result == "unfinished"
-        assert "Ann and Bob resigned: deal 1 is void and nobody has won" in machine.outcome.message
+        assert "Ann and Bob resigned: deal 1 does not count" in machine.outcome.message
         assert machine.disk.data is None
 
 
@@ -156,12 +156,13 @@ async def test_a_seat_behind_a_relay_is_said_to_be_just_that(room):
     await room.all_told(Waiting, [bob])
     bob.ask(CarryOn(bots=True))
     await room.all_told(Notice, [bob])
-    assert "no link of your own to Cy, only one through Ann" in bob.told(Notice)[0].text
+    assert "from Cy reach you only through the computer of Ann" in bob.told(Notice)[0].text
     room.part(ann, cy)  # as Bob sees it, the same as if Ann dropped all that Cy sends
     room.moves_allowed = math.inf
     await room.all_gone(bob)
     assert bob.told(Status)[-1].absent == (Absent(2, "unreachable", through=0),)
     assert Absent(2, "unreachable", through=None) in ann.told(Status)[-1].absent
-    assert "Cy could not be reached for 30 seconds, and was linked through Ann" in (
-        bob.outcome.message
+    assert (
+        "Cy could not be reached for 30 seconds. Their messages came through the computer of Ann"
+        in (bob.outcome.message)
     )

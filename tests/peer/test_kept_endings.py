@@ -54,7 +54,7 @@ async def play_a_bot(room, host, *commands):
 async def test_a_host_that_quits_is_warned_and_can_serve_the_ending_later(room):
     host, guest, ending = await guest_misses_the_last_move(room)
     await room.adjourn(host)
-    assert "has not reached Ann. `casino resume simulated`" in host.outcome.message
+    assert "Ann. To tell them, type `casino resume simulated`" in host.outcome.message
     assert not JournalState.parse(host.disk.data).seeds
     host.resume()
     await room.all_told(Notice, [host])

@@ -82,8 +82,8 @@ async def test_what_cannot_be_done_is_refused_and_changes_nothing(room):
         (ann, Start(), "Teams need 4"),
         (ann, SetPlayers(5), "2, 3 or 4"),
         (ann, AddBot("exec:true"), "normal or hard"),
-        (ann, Remove(0), "Only another"),
-        (ann, Remove(3), "Only another"),
+        (ann, Remove(0), "only remove another"),
+        (ann, Remove(3), "only remove another"),
         (ann, Rematch(), "not started"),
         (bob, Start(), "Only the host"),
     ]

@@ -126,7 +126,7 @@ async def test_if_one_seat_will_not_commit_all_go_back_and_can_offer_afresh(room
         lambda: all(machine.game == old_game for machine in machines if machine.events)
     )
     await trio.sleep(10)
-    assert f"called off, as {stayers[-1]} took back the offer" in ann.told(Notice)[0].text
+    assert f"cancelled, as {stayers[-1]} took back the offer" in ann.told(Notice)[0].text
     assert [summary.state for summary, _ in ann.shelf.values()] == ["unfinished", "called off"]
     assert JournalState.parse(ann.disk.data).last_setup.hash.hex() == old_game
     for machine in machines:
@@ -157,7 +157,7 @@ async def test_a_host_that_cannot_go_back_is_named_and_can_be_left_out(room, mon
     await setup_crosses_a_return(room, machines)
     room.heal()
     await room.all_told(Notice, [bob])
-    assert "Ann has gone on to a game that was called off" in bob.told(Notice)[0].text
+    assert "Ann is still in a game that was cancelled" in bob.told(Notice)[0].text
     assert bob.told(Status)[-1].without == (0,)
     ann.kill()
     await trio.sleep(2)

@@ -171,7 +171,7 @@ async def test_only_a_change_that_is_made_calls_off_a_start(room, monkeypatch):
     ann, _ = await resigned(room, 3)
     monkeypatch.setattr(reopening, "may_follow", lambda game: False)
     await tell(ann, Reopen(), Start())
-    assert "host keeps seat 0" in await refusal(ann, Swap(0, 1))
+    assert "host keeps the first seat" in await refusal(ann, Swap(0, 1))
     assert ann.peer._phase.lobby.starting
     await tell(ann, AddBot("easy"))
     assert in_lobby(ann) and Notice(NOT_STARTING) in ann.events

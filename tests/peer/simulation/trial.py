@@ -34,7 +34,7 @@ LONGEST_STORM = 600
 TIME_TO_FINISH = 300
 #: What a player who is sent away with an error may have been told.
 EXCUSES = ("Nothing is listening", "No answer", "connection was lost", "The host is gone")
-EXCUSES += ("not a Casino table", "never reached its table", "carried on without you")
+EXCUSES += ("not a Casino table", "never got a seat", "carried on without you")
 
 
 def regional_rules(rng):
