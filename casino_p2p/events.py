@@ -58,6 +58,8 @@ class Listening(Event):
     code: str | None = None
     #: Others come back with `casino resume --peer ADDRESS`, not `casino join ADDRESS`.
     resumed: bool = False
+    #: Only this machine can reach us, so no firewall will ask.
+    loopback: bool = False
 
 
 @dataclass(frozen=True)
@@ -206,6 +208,8 @@ class GameEnded(Event):
     forfeit: bool = False
     #: The evening so far with this game, the leader first: the games that this process was at.
     tally: tuple[Tally, ...] = ()
+    #: We came as a guest or a watcher, so the table may have had games that `tally` lacks.
+    joined: bool = field(default=False, compare=False)
 
 
 @dataclass(frozen=True)
@@ -469,10 +473,16 @@ class LeftOut(TableError):
 
 
 class Table(Protocol):
-    """What a face drives. Both calls belong to the thread that runs trio."""
+    """What a face drives. All calls belong to the thread that runs trio."""
 
     def ask(self, command: Command) -> None:
         """Queue a command. Never blocks."""
+
+    async def wait_for_commands(self) -> None:
+        """Return once each command so far has been accepted or refused, and any change emitted.
+
+        What takes time, such as a move or a next game, has then only been begun.
+        """
 
     async def run(self, emit: Emit) -> Ending:
         """Play until we leave. `emit` must not block. Raises `TableError`, never in a group."""

@@ -97,8 +97,7 @@ def host(
     rules = options.chosen_rules(preset, house)
     names = tables.people(name, persons)
     if players is None and chosen.auto and not options.at_terminal():
-        # Nobody is there to say "start".
-        players = 4 if rules.teams else min(len(names) + len(bots) + 1, 4)
+        players = tables.seats_to_start_by_itself(rules, len(names) + len(bots))
     terms = tables.terms(rules, bots, players, watchers=watchers, hints=hints, people=len(names))
     # The menu names everybody with flags, even one who has only the login name.
     typed = click.get_current_context().find_root().invoked_subcommand is not None
@@ -153,7 +152,7 @@ def join(
 @options.trace_option
 @_sitting
 def resume(game: str | None, peers: tuple[str, ...], seat: int | None, **flags: Any) -> None:
-    """Return to an unfinished game.
+    """Return to an unfinished game or an open table.
 
     GAME is an id from `casino games`. Without it, the latest one.
     """

@@ -20,7 +20,9 @@ def describe(table: Sighting) -> str:
     advert = table.advert
     seats = f"{advert.seated} of {advert.wanted}" if advert.wanted else advert.seated
     facts = [f"{seats} seated"]
-    if advert.playing:
+    if advert.between_games:
+        facts.append("no seat is free; you can wait for one")
+    elif advert.playing:
         facts.append("a game is on; you can wait for a seat")
     if advert.private:
         facts.append("private")

@@ -27,7 +27,7 @@ class PlainMenu:
             "play": ("play at this computer", self._play),
             "host": ("open a table for friends", lambda: choices.command("host")),
             "join": ("sit down at a friend's table", lambda: choices.command("join")),
-            "resume": ("return to an unfinished game", self._resume),
+            "resume": ("return to an unfinished game or an open table", self._resume),
             "learn": ("learn a game", self._learn),
             "standings": ("see who is winning", lambda: ["standings"]),
             "games": ("list the past games", self._games),
@@ -122,6 +122,8 @@ class PlainMenu:
         if not (game := _pick(offered.unfinished(self._saved), "You have no unfinished game.")):
             return None
         seats = offered.seats_in(game, self._saved)
+        if len(seats) == 1 and not offered.shows_cards(game):
+            return seats[0].command
         click.echo("Whose seat is it? Its cards are shown next.")
         mine = [place for place, seat in enumerate(seats) if self._choices.people[0] in seat.names]
         place = prompts.pick([seat.claim for seat in seats], _PAGE, next(iter(mine), None))

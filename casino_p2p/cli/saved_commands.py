@@ -38,7 +38,9 @@ def warn_of_problems(saved: Sequence[SavedGame]) -> None:
 
 
 @click.command()
-@click.option("--forget", metavar="GAME", help="Delete a game's secrets: it can never be resumed.")
+@click.option(
+    "--forget", metavar="GAME", help="Delete a game or table's secrets: it can never be resumed."
+)
 @click.option("--json", "as_json", is_flag=True, help="Print the list as one JSON object.")
 def games(forget: str | None, as_json: bool) -> None:
     """List your saved games, and who won them."""
@@ -69,7 +71,7 @@ def _forget(query: str, saved: list[SavedGame]) -> None:
     from contextlib import closing
 
     from casino_p2p.history.catching_up import complete_record
-    from casino_p2p.history.saved import matching
+    from casino_p2p.history.saved import keeping_ending, matching
     from casino_p2p.store.journal import JournalFile
 
     found = matching(query, saved)
@@ -77,7 +79,14 @@ def _forget(query: str, saved: list[SavedGame]) -> None:
         with closing(JournalFile(game.journal)) as disk:
             complete_record(game)
             disk.delete()
+    if not (found[0].record or found[0].summary):
+        return click.echo(f"Table {found[0].id} can no longer be resumed.")
     click.echo(f"Game {found[0].id} can no longer be resumed. Its public record is kept.")
+    for table in keeping_ending(found[0].id, (game for game in saved if game not in found)):
+        click.echo(
+            "Your table still keeps its ending for any player who missed it. "
+            f"`casino games --forget {table.id}` deletes that table."
+        )
 
 
 def _game_line(game: SavedGame) -> str:
@@ -85,7 +94,7 @@ def _game_line(game: SavedGame) -> str:
 
     rules = f" ({game.rules})" if game.rules else ""
     when = game.when("%Y-%m-%d %H:%M")
-    return printable(f"{game.id}  {when}  {game.listed_state:<11}  {game.players()}{rules}")
+    return printable(f"{game.id}  {when}  {game.label:<11}  {game.players()}{rules}")
 
 
 def _game_json(game: SavedGame) -> dict[str, object]:
@@ -103,6 +112,8 @@ def _game_json(game: SavedGame) -> dict[str, object]:
         "winners": summary.outcome.winners if summary else [],
         "people": game.people,
         "resumable": game.journal is not None,
+        "open_table": game.is_open_table,
+        "set_aside": game.is_set_aside,
         "record": game.record and str(game.record),
         "problem": game.problem or None,
     }

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from contextlib import closing, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,13 +15,20 @@ from casino_p2p.cli.errors import BAD_USAGE, UNFINISHED, Failure
 from casino_p2p.cli.saved_commands import checking
 from casino_p2p.cli.wiring import Flags, SittingEnded, seeded_entropy, sit
 from casino_p2p.events import MAX_NAME, LeftOut, MovedOn, TableError
-from casino_p2p.history.saved import matching, resumable_games, saved_games
+from casino_p2p.history.saved import (
+    SavedGame,
+    keeping_ending,
+    likeliest_first,
+    matching,
+    resumable_games,
+    saved_games,
+)
 from casino_p2p.net.addresses import Address
 from casino_p2p.net.codes import BadCode, parse_code
 from casino_p2p.net.handshake import Greeting, knock
 from casino_p2p.peer import keys
 from casino_p2p.record.setup import MAX_SEATS
-from casino_p2p.referee.game import options_of
+from casino_p2p.referee.game import options_of, rules_of
 from casino_p2p.rules import Rules
 from casino_p2p.store.folders import StoreError
 from casino_p2p.store.journal import InUse, JournalFile, read_journal
@@ -72,6 +80,11 @@ def terms(
     if players is not None:
         rules.check_seats(players)
     return Terms(options_of(rules), players, watchers, hints, bots)
+
+
+def seats_to_start_by_itself(rules: Rules, seated: int) -> int:
+    """For a host whose seat a bot plays, with nobody there to say "start"."""
+    return MAX_SEATS if rules.teams else min(seated + 1, MAX_SEATS)
 
 
 def play(
@@ -209,31 +222,54 @@ def _my_seats_at(key: bytes, names: Sequence[str]) -> list[_MySeat]:
                 continue
             setup, known = state.last_setup, key in state.given or key in state.reported
             playing = setup is not None and (known or key in setup.body)
-            people = [seed.name for seed in state.seeds if not seed.bot]
+            people = list(dict.fromkeys(seed.name for seed in state.seeds if not seed.bot))
             same_names = set(names) <= set(people)
             if (same_names and (known or playing)) or (playing and len(names) == 1):
                 mine.append(_MySeat(same_names, playing, people, path))
     return sorted(mine, key=lambda seat: not seat.same_names)
 
 
+def _named(query: str, resumable: list[SavedGame]) -> list[SavedGame]:
+    """The journals that can resume the game or table with this id."""
+    if any(game.matches(query) for game in resumable):
+        found = matching(query, resumable)
+        # The players may share this folder, and then the host's journal is wanted too.
+        tables = [game for game in resumable if not game.summary and game not in found]
+        return found + keeping_ending(query, tables)
+    # The other records may all need checking, so they are looked at only now.
+    game = matching(query, saved_games(checking))[0]
+    if tables := keeping_ending(game.id, resumable):
+        return tables
+    why = f"Game {game.id} cannot be resumed ({game.state})."
+    raise Failure(f"{why} `casino replay {game.id}` shows it.", BAD_USAGE)
+
+
+def _start_by_itself(state: JournalState) -> None:
+    """Make a resumed lobby start as `casino host --auto` does without a terminal."""
+    agreed = state.terms
+    if state.role == "host" and agreed and agreed.wanted is None and not state.last_setup:
+        ours = len(state.seeds) + len(agreed.bots)
+        wanted = seats_to_start_by_itself(rules_of(agreed.options), ours)
+        seated = len(state.seating.seats) if state.seating else ours
+        state.write(replace(agreed, wanted=max(wanted, seated)).as_item())
+
+
 def resume(flags: Flags, query: str | None, seat: int | None, peers: tuple[Address, ...]) -> None:
-    """Return to a saved game, with all who played it at this computer."""
-    games = resumable_games(checking)
-    # Those most likely meant come first.
-    games.sort(key=lambda game: (game.state != "unfinished", game.summary is None))
+    """Return to a saved game or table, with all who played there at this computer."""
+    games = likeliest_first(resumable_games(checking))
     if query is not None:
-        # The other records may all need checking, so they are looked at only to explain a refusal.
-        resumable = any(game.matches(query) for game in games)
-        found = matching(query, games if resumable else saved_games(checking))
-        games = [game for game in found if game.journal]
-        if not games:
-            why = f"Game {found[0].id} cannot be resumed ({found[0].state})."
-            raise Failure(f"{why} `casino replay {found[0].id}` shows it.", BAD_USAGE)
+        games = _named(query, games)
     games = [game for game in games if seat in (None, game.seat, *game.people)]
     if not games:
-        which = "" if seat is None else f" in seat {seat}"
-        raise Failure(f"You have no unfinished game{which}. `casino games` lists all.", BAD_USAGE)
+        if seat is None:
+            problem = "You have no unfinished game or open table. `casino games` lists all games."
+        else:
+            problem = f"You have no unfinished game in seat {seat}. `casino games` lists all games."
+        raise Failure(problem, BAD_USAGE)
     for game in games:
         with suppress(InUse), closing(JournalFile(game.journal)) as disk:
-            return sit(flags, JournalState.open(disk), peers=peers)
+            state = JournalState.open(disk)
+            if flags.auto and not (flags.stay or options.at_terminal()):
+                _start_by_itself(state)
+            return sit(flags, state, peers=peers)
     raise Failure("That game is open in another terminal. Carry on there.", BAD_USAGE)

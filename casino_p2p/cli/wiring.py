@@ -189,6 +189,8 @@ def sit(
     """Play to the end, say how it ended, and raise `SittingEnded`."""
     face, look = options.chosen_look(flags.ui, flags.cards)
     attended = options.at_terminal() and face != "json" and not flags.auto
+    if face == "full" and state.role == "host" and not state.seeds:
+        face = "plain"  # A closed table only hands out endings, so there is nothing to draw.
     hands_off = bool(flags.auto) or state.role == "watch"
     look = replace(look, hands_off=hands_off, stays=flags.stay or attended)
     peer = make_table(flags, state, attended=attended, entropy=entropy, table=table, peers=peers)

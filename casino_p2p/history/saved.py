@@ -7,10 +7,12 @@ import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
 from casino_p2p.events import Emit, name_and_figure, printable
+from casino_p2p.history.kept_table import KeptTable
 from casino_p2p.history.summaries import Progress, load_summaries, unplayed_outcome
 from casino_p2p.record.encoding import Malformed
 from casino_p2p.record.entry import Entry
@@ -103,7 +105,9 @@ class SavedGame:
     def state(self) -> str:
         """As `Summary.state`, or else why it has none."""
         if self.summary is None:
-            return "damaged" if self.record else "not started"
+            if self.record:
+                return "damaged"
+            return "closed" if self.table.closed else "not started"
         if self.record and not self.verified and not self.problem:
             return "needs upgrade"
         return self.summary.state
@@ -115,18 +119,46 @@ class SavedGame:
             return self.state
         return "watched" if self.summary and self.summary.facts.watched else "given up"
 
+    @cached_property
+    def table(self) -> KeptTable:
+        """What its journal says of the table."""
+        return KeptTable.read(self.journal) if self.journal else KeptTable()
+
+    @property
+    def is_set_aside(self) -> bool:
+        """Whether it is an undecided game that its host has left for the lobby."""
+        if self.journal is None:
+            return False
+        if self.state == "unfinished" and self.journal.stem == owner_of(self.journal):
+            return False  # Nearly every journal is like this, and reading them all is slow.
+        return self.table.set_aside and self.table.role != "host"
+
+    @property
+    def is_open(self) -> bool:
+        """Whether it is a game that can go on, or a table that the user has not quit."""
+        if self.journal is None or self.is_set_aside or self.state in ("left out", "called off"):
+            return False
+        return self.state == "unfinished" or (bool(self.table.role) and not self.table.closed)
+
+    @property
+    def is_open_table(self) -> bool:
+        """Whether resuming leads to a lobby, a queue or a host's screen after a game."""
+        if self.state == "unfinished" or not self.is_open:
+            return False
+        return self.table.role == "host" or (self.table.role == "join" and not self.summary)
+
+    @property
+    def label(self) -> str:
+        """Its `listed_state`, unless what resuming it would do says more."""
+        if self.is_open_table:
+            return "open table"
+        return "set aside" if self.is_set_aside else self.listed_state
+
     def owners(self) -> tuple[str, ...]:
         """The names of the people whose cards resuming it would show."""
-        from casino_p2p.store.journal import read_journal
-        from casino_p2p.store.journal_state import JournalState
-
         if self.people:
             return tuple(printable(self.names[seat]) for seat in self.people)
-        with suppress(StoreError):
-            seeds = JournalState.parse(read_journal(self.journal)).seeds if self.journal else []
-            if names := dict.fromkeys(printable(seed.name) for seed in seeds if not seed.bot):
-                return tuple(names)
-        return ("its player",)
+        return self.table.people or ("its player",)
 
     def when(self, form: str) -> str:
         """The local time of its last save."""
@@ -135,9 +167,7 @@ class SavedGame:
     def players(self, you: bool = True) -> str:
         """Their names and scores, with the winners marked and, if it is to be "you", my seat."""
         if self.summary is None:
-            return (
-                "a record that cannot be read" if self.record else "a table that was still filling"
-            )
+            return "a record that cannot be read" if self.record else self.table.describe()
         outcome, players = self.summary.outcome, []
         me = self.seat if you and len(self.people) == 1 else None
         for seat, name in enumerate(map(printable, outcome.names)):
@@ -203,8 +233,29 @@ def _with_journals(recorded: Sequence[SavedGame], journals: Sequence[Path]) -> l
         game = by_name.pop(name, None) or SavedGame(None, None, _file_time(journal))
         if setup and game.summary is None:
             game = _from_setup(game, setup, record_folder() / name)
-        games.append(replace(game, journal=journal, order=game.order or journal_order(journal)))
+        order = game.order or journal_order(journal)
+        if setup is None:  # A reopened lobby is as recent as the last game at its table.
+            order = max(order, _last_order(recorded, owner_of(journal)))
+        games.append(replace(game, journal=journal, order=order))
     return _latest_first([*games, *by_name.values()])
+
+
+def _last_order(games: Iterable[SavedGame], owner: str) -> int:
+    own = (game for game in games if game.record and owner_of(game.record) == owner)
+    return max((game.order for game in own), default=0)
+
+
+def likeliest_first(games: Iterable[SavedGame]) -> list[SavedGame]:
+    """Return those that can be resumed: the ones that are waiting for the user, then the rest."""
+    return sorted((game for game in games if game.journal), key=lambda game: not game.is_open)
+
+
+def keeping_ending(query: str, games: Iterable[SavedGame]) -> list[SavedGame]:
+    """Return the tables that keep the ending of the game whose id starts with `query`."""
+    start = query.strip().lower()
+    return [
+        game for game in games if start and any(id.startswith(start) for id in game.table.endings)
+    ]
 
 
 def _from_setup(game: SavedGame, setup: Entry, record: Path) -> SavedGame:

@@ -32,6 +32,8 @@ class Advert:
     version: int = VERSION
     #: A host with no free seat, for which a latecomer can wait.
     playing: bool = False
+    #: With `playing`: the lobby is full, or the game is over.
+    between_games: bool = False
 
     def txt(self) -> dict[bytes, bytes]:
         """The pairs of its DNS-SD TXT record."""
@@ -45,6 +47,8 @@ class Advert:
                 "wanted": str(self.wanted or 0),
                 "private": str(int(self.private)),
             }
+        if self.playing and self.between_games:
+            pairs["between"] = "1"
         return {key.encode(): value.encode() for key, value in pairs.items()}
 
     @classmethod
@@ -68,6 +72,7 @@ class Advert:
             link,
             open=is_open,
             playing=not is_open,
+            between_games=not is_open and pairs.get(b"between") == "1",
             host_name=field(b"name" if is_open else b"playing", f".{{1,{MAX_NAME}}}"),
             rules=field(b"rules", f".{{0,{MAX_RULES}}}"),
             seated=int(field(b"seated", f"[1-{MAX_SEATS}]")),

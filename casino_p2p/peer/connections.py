@@ -10,7 +10,7 @@ import trio
 
 from casino_p2p.events import Emit, Listening, Notice, printable
 from casino_p2p.net import listening
-from casino_p2p.net.addresses import MAX_ADDRESSES, Address
+from casino_p2p.net.addresses import MAX_ADDRESSES, Address, literal
 from casino_p2p.net.advert import UNNAMED_HOST, Advert
 from casino_p2p.net.codes import stretch
 from casino_p2p.net.errors import LinkError
@@ -129,7 +129,8 @@ class Connections:
         if beacon := world.beacon:
             found = self.book.discovered
             self._nursery.start_soon(beacon.run, listener.address, self._advert, found)
-        if journal.role == "host" or journal.resumed:
+        # Nobody dials a guest that has no game.
+        if journal.role == "host" or (journal.resumed and (journal.history or journal.damaged)):
             self.emit_listening()
         if journal.role == "host":
             self._nursery.start_soon(self._follow_addresses, listener)
@@ -166,7 +167,8 @@ class Connections:
             code = journal.code if journal.role == "host" and journal.code else None
             self._shown_at = listener.reachable_at()
             shown = tuple((Address(host, port).short, who) for host, who in self._shown_at)
-            self._emit(Listening(port, shown, code, not self._in_lobby()))
+            loopback = all((ip := literal(host)) and ip.is_loopback for host, _ in self._shown_at)
+            self._emit(Listening(port, shown, code, not self._in_lobby(), loopback))
 
     async def close(self, reason: str) -> None:
         """Send what is waiting, and say goodbye."""

@@ -218,7 +218,8 @@ class LiveGame:
             scores, head = match.referee.position.scores, match.referee.head.hex()
             tally = tuple(Tally(*row) for row in self._context.world.tally())
             forfeit = not match.played_out
-            self.announcer.record(GameEnded(scores, match.winners, head, forfeit, tally))
+            joined = self._context.journal.role in ("join", "watch")
+            self.announcer.record(GameEnded(scores, match.winners, head, forfeit, tally, joined))
         return earlier not in (None, match.winners)
 
     def take_shuffle_before_ours(self) -> Entry | None:

@@ -188,7 +188,9 @@ class Hosting(Phase):
         shown, private = self.lobby.state, bool(self._context.journal.code)
         about = shown.seats[0].name, shown.rules.summary(), len(shown.seats), shown.wanted
         full = self.lobby.free <= 0
-        return Advert(self._links.key, not full, *about, private=private, playing=full)
+        return Advert(
+            self._links.key, not full, *about, private=private, playing=full, between_games=full
+        )
 
     def roster(self) -> Roster:
         return self.lobby.roster()

@@ -246,7 +246,9 @@ class InGame(Phase):
         if not self._links.is_host(key):
             return Advert(key, missing=missing)
         about = game.setup.seats[0].name, game.rules.summary(), game.seats, None
-        return Advert(key, False, *about, private, missing, playing=True)
+        return Advert(
+            key, False, *about, private, missing, playing=True, between_games=self.match.stopped
+        )
 
     def roster(self) -> Roster:
         # Until a following game is final, those whom it leaves out keep their links.

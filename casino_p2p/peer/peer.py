@@ -102,6 +102,8 @@ class Peer:
     def __init__(self, world: World, settings: Settings, journal: JournalState) -> None:
         self._world, self._settings, self._journal = world, settings, journal
         self._ask, self._commands = trio.open_memory_channel[Command | ProgramPlays](math.inf)
+        self._commands_done = trio.Event()
+        self._commands_done.set()
         self._phase: Phase
         self._status: Status | None = None
         self._outcome: Ending | TableError | None = None
@@ -118,9 +120,15 @@ class Peer:
             # An offer may arrive before the command is carried out.
             command = replace(command, without=self._status.without if self._status else ())
         self._ask.send_nowait(command)
+        if self._commands_done.is_set():
+            self._commands_done = trio.Event()
         if isinstance(command, Leave) and not command.resign:
             self._interrupted |= command.interrupted
             self._checking.cancel()
+
+    async def wait_for_commands(self) -> None:
+        """Return once each command so far has been accepted or refused."""
+        await self._commands_done.wait()
 
     async def run(self, emit: Emit) -> Ending:
         """Play until we leave. Raises TableError."""
@@ -225,6 +233,8 @@ class Peer:
             except CannotDo as refusal:
                 self._context.emit(Refused(str(refusal)))
                 self._phase.remind()
+            if not self._commands.statistics().current_buffer_used:
+                self._commands_done.set()
 
     def _reevaluate(self) -> None:
         self._take(None)

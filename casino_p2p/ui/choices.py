@@ -5,13 +5,17 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from casino_p2p.events import MAX_NAME
-from casino_p2p.history.saved import SavedGame
+from casino_p2p.history.saved import SavedGame, likeliest_first
 from casino_p2p.rules import Rules
 from casino_p2p.text import look_alike, printable
 from casino_p2p.ui.wording import listed
 
 SEATS = 4
 _NOTHING_TO_SEE = ("called off", "needs upgrade", "damaged")
+_EXPLAINED = {
+    "open table": "at a table that is still open",
+    "set aside": "left undecided by its host",
+}
 
 
 class BadPeople(ValueError):
@@ -110,12 +114,16 @@ class Seat(NamedTuple):
 
 
 def unfinished(saved: Iterable[SavedGame]) -> list[SavedGame]:
-    """Each game that can be resumed, once, and the likeliest first."""
+    """Each game or table that can be resumed, once, and the likeliest first."""
     games: dict[str, SavedGame] = {}
-    for game in sorted(saved, key=lambda game: (game.state != "unfinished", not game.summary)):
-        if game.journal:
-            games.setdefault(game.id, game)
+    for game in likeliest_first(saved):
+        games.setdefault(game.id, game)
     return list(games.values())
+
+
+def shows_cards(game: SavedGame) -> bool:
+    """Whether resuming it could show a hand, so that the menu must ask whose it is."""
+    return game.state not in ("not started", "closed", "finished") or game.table.role != "host"
 
 
 def seats_in(game: SavedGame, saved: Iterable[SavedGame]) -> list[Seat]:
@@ -142,6 +150,6 @@ def reviews(game: SavedGame) -> list[tuple[str, list[str]]]:
 def about(game: SavedGame) -> str:
     """A line for a list. In a shared folder, nobody can tell who is "you"."""
     line = f"{game.when('%d %b %H:%M')}  {game.players(you=False)}"
-    if game.listed_state in ("finished", "unfinished", "not started"):
+    if game.summary is None or game.label in ("finished", "unfinished"):
         return line
-    return f"{line}, {game.listed_state}"
+    return f"{line}, {_EXPLAINED.get(game.label, game.label)}"

@@ -72,6 +72,8 @@ class TableState:
     cheated: events.Cheated | None = None
     #: The evening up to the last game that ended. It outlasts that game.
     tally: tuple[events.Tally, ...] = ()
+    #: As `GameEnded.joined`.
+    joined: bool = False
 
     @property
     def hosting(self) -> bool:
@@ -97,6 +99,11 @@ class TableState:
     def queued(self) -> bool:
         """We wait for a seat."""
         return self.status.phase == "queued"
+
+    @property
+    def serving(self) -> bool:
+        """Our table is closed, and only hands out the endings of its games."""
+        return self.status.phase == "serving"
 
     @property
     def may_hint(self) -> bool:
@@ -220,7 +227,7 @@ class TableState:
         was = self.status
         status = events.Status(was.phase, watchers=was.watchers, hinted=was.hinted, queue=was.queue)
         fresh = TableState(listening=self.listening, status=status, hinted=self.hinted)
-        vars(self).update(vars(fresh), tally=self.tally)
+        vars(self).update(vars(fresh), tally=self.tally, joined=self.joined)
 
     def learn(self, event: events.Event) -> None:
         """Take in the next event."""
@@ -240,6 +247,8 @@ class TableState:
                 self.listening = event
             case events.Lobby():
                 self.lobby_before, self.lobby, self.hints = self.lobby, event, event.hints
+                if self.listening and self.listening.resumed:  # That was for the last game.
+                    self.listening = None
             case events.Started():
                 self.game, self.lobby, self.hints = event, None, event.hints
             case events.Seated():
@@ -274,7 +283,7 @@ class TableState:
             case events.DealEnded():
                 self.results.append(event.result)
             case events.GameEnded():
-                self.ended, self.tally = event, event.tally
+                self.ended, self.tally, self.joined = event, event.tally, event.joined
             case events.Cheated():
                 self.cheated = event
         if stops_the_game(event):

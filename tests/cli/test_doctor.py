@@ -204,3 +204,9 @@ def test_a_table_in_play_is_listed_apart(command, monkeypatch):
     assert (status, said.startswith("casino join 10.0.0.9:9 --queue   Ann's table")) == (3, True)
     listed = json.loads(command("join", "--ui", "json")[1].splitlines()[0])
     assert (listed["tables"], [table["name"] for table in listed["playing"]]) == ([], ["Ann"])
+
+
+def test_a_full_lobby_is_not_called_a_game():
+    advert = Advert(bytes(32), False, "Ann", "royal", 4, playing=True, between_games=True)
+    heard = Sighting(Advert.read(advert.txt()), (Address("10.0.0.1", 21052),))
+    assert "(4 seated, no seat is free; you can wait for one)" in lan.describe(heard)

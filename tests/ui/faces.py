@@ -11,6 +11,7 @@ from casino_p2p import events
 from casino_p2p.rules import Rules, View
 from casino_p2p.ui.lines import json_face, plain
 from casino_p2p.ui.lines.console import Output
+from casino_p2p.ui.lines.pending_lines import PendingLines
 from casino_p2p.ui.lines.runner import Runner
 from casino_p2p.ui.look import Look
 from casino_p2p.ui.state import TableState
@@ -70,14 +71,16 @@ def sit(script, typed=(), *, as_json=False, terminal=True, bell=False, look=LETT
     face = (json_face.JsonFace if as_json else plain.PlainFace)(state, look, output)
 
     async def main():
-        runner = Runner(table, state, face, look, terminal)
+        lines = PendingLines()
+        runner = Runner(table, state, face, look, lines, terminal)
+        lines.on_change = runner.wake
         async with trio.open_nursery() as nursery:
-            nursery.start_soon(runner.run, runner.tell, [])
+            nursery.start_soon(runner.run, runner.on_event, [])
             for item in typed:
                 if isinstance(item, int | float):
                     await trio.sleep(item)
                 else:
-                    runner.put(item)
+                    lines.add(item)
             await trio.sleep(10_000)
             nursery.cancel_scope.cancel()
 

@@ -87,6 +87,17 @@ def my_moves(**options):
     return [str(e.move) for e in told if isinstance(e, events.Moved) and e.seat == 0]
 
 
+def changed(lobby, command):
+    """The lobby after a command that later lines depend on, or None."""
+    if isinstance(command, events.SetRules):
+        return replace(lobby, rules=command.rules)
+    if isinstance(command, events.Swap):
+        players, first, second = list(lobby.players), command.first, command.second
+        players[first], players[second] = players[second], players[first]
+        return replace(lobby, players=tuple(players))
+    return None
+
+
 class FakeTable:
     """Tells `script`, waiting for a Play after each MyTurn, and pausing at each number."""
 
@@ -94,7 +105,7 @@ class FakeTable:
         self.script = script
         self.stays = stays
         self.outlasts_resigning = outlasts_resigning
-        self.asked = []
+        self.asked, self._answered, self._lobby = [], 0, None
         self._plays, self._played = trio.open_memory_channel(math.inf)
         self._leaving = trio.CancelScope()
 
@@ -106,9 +117,22 @@ class FakeTable:
         elif isinstance(command, events.Play):
             self._plays.send_nowait(command.move)
 
+    async def wait_for_commands(self):
+        await trio.lowlevel.checkpoint()
+        for command in self.asked[self._answered :]:
+            if self._lobby and (lobby := changed(self._lobby, command)):
+                self._emit(lobby)
+        self._answered = len(self.asked)
+
+    def _emit(self, event):
+        if isinstance(event, events.Lobby):
+            self._lobby = event
+        self._tell(event)
+
     async def run(self, tell):
+        self._tell = tell
         with self._leaving:
-            await self._tell_all(tell)
+            await self._tell_all(self._emit)
             if self.stays:
                 await trio.sleep_forever()
             return events.Ending("finished", "Done.")

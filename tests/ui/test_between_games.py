@@ -74,9 +74,8 @@ def test_a_script_for_two_games_is_obeyed_each_line_in_its_time():
     ended = replace(ENDED, scores=(21, 3, 0))
     script = [1, lobby(PLAYERS), 9, started(PLAYERS), 2, 10, ended, 10, lobby(PLAYERS), 10]
     lines = ["start", "lobby", "swap Bob Cat", "hints on for Bob", "start", None]
-    script.append(lobby((PLAYERS[0], PLAYERS[2], PLAYERS[1])))
     look, expected = Look(stays=True, hands_off=True), [Start(), Reopen(), Swap(1, 2)]
-    for told, count in ((6, 1), (7, 2), (9, 3)):
+    for told, count in ((6, 1), (7, 2)):
         assert sit(script[:told], lines, terminal=False, look=look)[0] == expected[:count]
     asked, _ = sit(script, lines, terminal=False, look=look)
     assert asked == [*expected, SetHints(True, 2), Start()]
@@ -117,7 +116,8 @@ def test_calling_off():
 
 def test_a_latecomers_piped_lines_wait_for_its_seat_but_it_can_quit():
     assert sit([Status("queued")], [1, "say hi", None], terminal=False)[0] == []
-    script = [Status("queued"), 5, lobby(PLAYERS, seat=2), Status("joining")]
+    script = [Status("queued"), 5, lobby(PLAYERS, seat=2), Status("joining", allowed=("say",))]
+    assert sit(script[:-1], [1, "say hi"], terminal=False)[0] == []
     assert sit(script, [1, "say hi"], terminal=False)[0] == [events.Say("hi")]
     assert sit([Status("queued")], [1, "quit"], terminal=False)[0] == [events.Leave()]
 

@@ -32,6 +32,7 @@ RARE = [
     events.CallingOff(0, (2,)),
     events.Nudged(1, 0),
     events.Warned(0, (1,), 30),
+    events.OpenHands(((0, ()),)),
 ]
 
 

@@ -132,7 +132,7 @@ def test_the_invitation():
     assert "casino join 192.168.1.5:21053 --code K7QM-2XD9" in text
     assert 'casino join "[fd7a::1]:21053" --code K7QM-2XD9' in text
     assert text.index("this network") < text.index("VPN") < text.index("firewall")
-    _, text = sit([events.Listening(4000, (("127.0.0.1:4000", "this machine"),), resumed=True)])
+    _, text = sit([events.Listening(4000, (("127.0.0.1:4000", "this machine"),), None, True, True)])
     assert "casino resume --peer 127.0.0.1:4000 " in text
     assert "firewall" not in text
 

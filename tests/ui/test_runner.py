@@ -7,7 +7,7 @@ from casino_p2p.events import Leave
 from casino_p2p.rules import Rules
 from casino_p2p.ui.lines import json_face, plain
 from casino_p2p.ui.look import Look
-from tests.ui.faces import PLAYERS, lobby, my_turn, piped, plays, sit, started
+from tests.ui.faces import PLAYERS, Streams, lobby, my_turn, piped, plays, sit, started
 from tests.ui.fake_table import FakeTable, game_events, my_moves
 
 LISTENING = events.Listening(21052, (("127.0.0.1", "this machine"),))
@@ -160,3 +160,24 @@ def test_carrying_on():
     script = [started(PLAYERS), ROUND, events.Left(1, resigned=True)]
     asked, _ = sit(script, [1, "carry on", "Carry  on with bots"], as_json=True)
     assert asked == [events.CarryOn(False), events.CarryOn(True)]
+
+
+def test_a_refusal_leaves_a_pending_start_waiting_but_a_change_calls_it_off():
+    script = [lobby(PLAYERS), 2, events.Refused("The host keeps seat 0.")]
+    asked, _ = sit(script, [1, "start", "swap 1 2", 5, None], terminal=False)
+    assert Leave() in asked
+    asked, _ = sit(script, [1, "start", "remove 0", 5, None], terminal=False)
+    assert asked == [events.Start(), events.Remove(0)]
+
+
+def test_lines_spent_on_a_game_that_has_gone_on_are_there_for_the_next_table():
+    class GoneOn(FakeTable):
+        async def run(self, tell):
+            await super().run(tell)
+            return events.MovedOn("finished", "The table has gone on.")
+
+    first, second = GoneOn([started(), ROUND, ENDED, 0.1]), FakeTable([lobby()], stays=True)
+    with Streams(b"say hello\n"):
+        assert isinstance(json_face.run(first, Look()), events.MovedOn)
+        json_face.run(second, Look())
+    assert second.asked == [events.Say("hello"), Leave()]

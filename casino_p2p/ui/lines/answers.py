@@ -65,6 +65,8 @@ def _help(state: TableState, words: TableWording) -> list[str]:
     chat = "  say TEXT: chat" + ". say NAME: TEXT tells who of you speaks" * state.shared
     if state.queued:
         return ["You are waiting for a seat, and need type nothing.", "  quit, or q: leave"]
+    if state.serving:
+        return ["This table is closed, and you need type nothing.", "  quit, or q: stop waiting"]
     if state.lobby:
         lines = list(LOBBY_HELP) if state.hosting else ["Until the host starts you can type:"]
         lines.append(chat)

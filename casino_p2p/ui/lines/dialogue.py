@@ -6,7 +6,7 @@ import trio
 
 from casino_p2p import events
 from casino_p2p.bots import Hint, hint
-from casino_p2p.rules import Move, MoveError, Rules, UnreadableMove
+from casino_p2p.rules import Move, MoveError, UnreadableMove
 from casino_p2p.ui import words
 from casino_p2p.ui.lines.answers import ANSWERS
 from casino_p2p.ui.lines.console import MAX_LINE_BYTES, TOO_LONG
@@ -63,7 +63,6 @@ class Dialogue:
         self._looking_back = LookingBack(state, look, face.human)
         self._seen_plan = SeenPlan()
         self._menu: Menu | None = None
-        self._asked_rules: Rules | None = None
         self._obeyed_at = -SLIP_SECONDS
         self._quitting = False
         self.left = False
@@ -73,8 +72,6 @@ class Dialogue:
         for listener in (self._log, self._timing, self._looking_back):
             listener.hear(event)
         self._seen_plan.update(self._state.status.without, trio.current_time())
-        if isinstance(event, events.Refused | events.Started):
-            self._asked_rules = None
         if not self._face.human:
             self._state.uncover()
         if self._state.view is None:
@@ -190,11 +187,7 @@ class Dialogue:
         state, lobby = self._state, self._state.lobby
         if lobby is None or not state.hosting:
             raise BadCommand(f"Only the host can use {word} that way, and only in the lobby.")
-        # Two changes in a row must add up, though the lobby has not yet shown the first.
-        command = words.lobby_command(word, rest, self._asked_rules or lobby.rules, state.names)
-        if isinstance(command, events.SetRules):
-            self._asked_rules = command.rules
-        self._ask(command)
+        self._ask(words.lobby_command(word, rest, lobby.rules, state.names))
 
     def _get_ready(self, slip: bool = False) -> None:
         view = self._state.covered

@@ -1,7 +1,5 @@
 """What the plain face says before the game."""
 
-import re
-
 from casino_p2p import events
 from casino_p2p.rules import Rules
 from casino_p2p.ui.wording import TableWording, allowances, join_lines
@@ -16,13 +14,9 @@ def invitation(event: events.Listening) -> list[str]:
     lines += [f"  {line}   ({kind})" for line, kind in join_lines(event)]
     if event.code and not event.resumed:
         lines.append(f"The table is private. Its code is {event.code}.")
-    if not all(_is_loopback(address) for address, _ in event.addresses):
+    if not event.loopback:
         lines.append("If your firewall asks whether Python may accept connections, allow it.")
     return lines
-
-
-def _is_loopback(address: str) -> bool:
-    return re.fullmatch(r"(127(\.\d+){3}|localhost|\[::1\])(:\d+)?|::1", address) is not None
 
 
 def rules_line(rules: Rules) -> str:

@@ -4,8 +4,8 @@ import contextlib
 import signal
 import sys
 import threading
-from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterator
+from functools import partial
 
 import trio
 
@@ -15,15 +15,14 @@ from casino_p2p.ui.lines.answers import spelt_out
 from casino_p2p.ui.lines.console import (
     BackgroundOutput,
     Output,
-    input_lines,
     is_terminal,
     typed_lines,
 )
 from casino_p2p.ui.lines.dialogue import Dialogue, Face
+from casino_p2p.ui.lines.pending_lines import MAX_WAITING_LINES, PendingLines, piped_lines
 from casino_p2p.ui.look import Look
 from casino_p2p.ui.state import TableState, Terminated
 
-MAX_WAITING_LINES = 256
 QUIET_SECONDS = 0.2
 
 
@@ -35,31 +34,43 @@ def run_face(
         signal.signal(signal.SIGTTIN, signal.SIG_IGN)
     state, output = TableState(), BackgroundOutput()
     face = make_face(state, look, output)
-    runner = Runner(table, state, face, look, is_terminal(sys.stdin))
+    terminal = is_terminal(sys.stdin)
 
-    async def main(lines: Iterable[str]) -> events.Ending:
+    async def main(runner: Runner, lines: PendingLines) -> events.Ending:
         token = trio.lowlevel.current_trio_token()
 
-        def output_closed() -> None:
+        def from_thread(action: Callable[[], None]) -> None:
             with contextlib.suppress(trio.RunFinishedError):
-                token.run_sync_soon(runner.leave)
+                token.run_sync_soon(action)
 
-        def tell(event: events.Event) -> None:
-            runner.tell(event)
+        def emit(event: events.Event) -> None:
+            runner.on_event(event)
             if output.closed:
                 runner.leave()
 
-        output.on_closed = output_closed
-        threading.Thread(target=runner.read, args=(token, lines), name="stdin", daemon=True).start()
-        return await runner.run(tell, _signals())
+        output.on_closed = partial(from_thread, runner.leave)
+        lines.on_change = partial(from_thread, runner.wake)
+        return await runner.run(emit, _signals())
 
+    runner = None
     try:
-        with typed_lines(output) if face.human else contextlib.nullcontext(input_lines()) as lines:
-            ending = trio.run(main, lines)
-        ends = runner.terminated or output.closed
+        with _input(output, edited=terminal and face.human) as lines:
+            runner = Runner(table, state, face, look, lines, terminal)
+            ending = trio.run(main, runner, lines)
+            # Read here, since closing the line editor also ends the input.
+            ends = runner.terminated or output.closed or (terminal and lines.ended)
         return Terminated(ending.outcome, ending.message) if ends else ending
     finally:
-        output.finish(patient=not runner.signalled)
+        output.finish(patient=not (runner and runner.signalled))
+
+
+@contextlib.contextmanager
+def _input(output: Output, edited: bool) -> Iterator[PendingLines]:
+    if edited:
+        with typed_lines(output) as lines:
+            yield PendingLines.reading(lines)
+    else:
+        yield piped_lines()
 
 
 def _in_main_thread() -> bool:
@@ -76,16 +87,23 @@ def _signals() -> list[int]:
 
 class Runner:
     def __init__(
-        self, table: events.Table, state: TableState, face: Face, look: Look, terminal: bool
+        self,
+        table: events.Table,
+        state: TableState,
+        face: Face,
+        look: Look,
+        lines: PendingLines,
+        terminal: bool,
     ) -> None:
         self._table, self._state, self._face = table, state, face
         self.dialogue = Dialogue(state, face, look, table.ask, terminal)
         self.signalled = False
-        #: Input has ended, or a signal other than Ctrl-C has come.
+        #: A signal other than Ctrl-C has come.
         self.terminated = False
-        self._lines: deque[str] = deque()
-        self._room = threading.Semaphore(MAX_WAITING_LINES)
-        self._ended = False
+        self._lines = lines
+        #: The piped lines carried out before any turn or lobby showed that we still have a seat.
+        self._early_lines: list[str] = []
+        self._keeps_early_lines = not terminal
         self._changed = trio.Event()
         self._terminals = open_terminals()
 
@@ -93,42 +111,35 @@ class Runner:
         """Leave because input or output has ended, which a closed terminal also causes."""
         self.dialogue.leave(events.Leave(interrupted=any(map(has_hung_up, self._terminals))))
 
-    def tell(self, event: events.Event) -> None:
+    def on_event(self, event: events.Event) -> None:
+        """Take in what the table has emitted."""
+        if isinstance(event, events.MyTurn | events.Lobby):
+            self._early_lines, self._keeps_early_lines = [], False
         self._state.learn(event)
         self.dialogue.hear(event)
         self._face.show(event)
         self._changed.set()
 
-    def put(self, line: str | None) -> None:
-        """A line of input, or None at its end."""
-        if line is None:
-            self._ended = self.terminated = True
-        else:
-            self._lines.append(spelt_out(line))
+    def wake(self) -> None:
+        """A line has come, or the input has ended."""
         self._changed.set()
 
-    def read(self, token: trio.lowlevel.TrioToken, lines: Iterable[str]) -> None:
-        """Runs in a daemon thread, since no portable read of standard input can be cancelled."""
-        with contextlib.suppress(trio.RunFinishedError):
-            for line in lines:
-                self._room.acquire()
-                token.run_sync_soon(self.put, line)
-            token.run_sync_soon(self.put, None)
-
-    async def run(self, tell: events.Emit, signals: list[int]) -> events.Ending:
+    async def run(self, emit: events.Emit, signals: list[int]) -> events.Ending:
         outcome: events.Ending | events.TableError
         async with trio.open_nursery() as nursery:
             if signals:
                 await nursery.start(self._leave_on, signals)
-            nursery.start_soon(self._obey_lines)
+            nursery.start_soon(self._run_lines)
             try:
-                outcome = await self._table.run(tell)
+                outcome = await self._table.run(emit)
             except events.TableError as error:
                 outcome = error
             nursery.cancel_scope.cancel()
         if self._state.shared and self._state.view:
             self._face.conceal()
         self._face.settle()
+        if isinstance(outcome, events.MovedOn | events.LeftOut):
+            self._lines.put_back(self._early_lines)  # They were meant for the seat that comes next.
         if isinstance(outcome, events.TableError):
             raise outcome
         return outcome
@@ -141,20 +152,23 @@ class Runner:
                 self.signalled = True
                 self.dialogue.leave(events.Leave(interrupted=number != signal.SIGINT))
 
-    async def _obey_lines(self) -> None:
+    async def _run_lines(self) -> None:
         dialogue, lines = self.dialogue, self._lines
         # Whether the waiting lines were sent before their time, as a script's are.
         ahead = False
         while not dialogue.left:
             deadline = dialogue.next_deadline()
-            if lines and dialogue.is_due(lines[0], ahead=ahead):
-                self._room.release()
-                await dialogue.obey(lines.popleft())
-                await trio.lowlevel.checkpoint()
-            elif self._ended and not lines and dialogue.needs_input():
+            ended, line = lines.ended, lines.peek()  # In this order, as another thread adds them.
+            if line is not None and dialogue.is_due(spelt_out(line), ahead=ahead):
+                if self._keeps_early_lines and len(self._early_lines) < MAX_WAITING_LINES:
+                    self._early_lines.append(line)
+                await dialogue.obey(spelt_out(lines.take()))
+                # The next line is read against the state that this one leaves.
+                await self._table.wait_for_commands()
+            elif ended and line is None and dialogue.needs_input():
                 self.leave()
             else:
-                ahead = bool(lines) and (ahead or self._ended or self._state.position is None)
+                ahead = line is not None and (ahead or ended or self._state.position is None)
                 await self._next_change(deadline)
 
     async def _next_change(self, deadline: float) -> None:

@@ -13,24 +13,25 @@ from casino_p2p.ui.words import LOBBY_WORDS, OFFER_WORDS, split
 QUITS = ("quit", "exit", "q")
 _ABOUT_CARDS = ("hand", "table", "score", "captured", "last", "log", "resign")
 _AT_ANY_TIME = (*ANSWERS, *QUITS, "log", "repeat", "say", "nudge", "adjourn", "resign")
-_NAMING_SEATS = ("remove", "swap", "hints")
-_MOVING_SEATS = (events.AddBot, events.Remove, events.Swap)
 _OFFERING = (events.Rematch, events.CarryOn, events.Reopen)
 # After a resignation the table takes a few seconds to learn whether the game can be carried on.
 _SETTLING_SECONDS = 5
 
 
 class Timing:
-    """Knows what has been asked of the table and not yet answered."""
+    """Knows what the table has accepted, and has yet to finish."""
 
     def __init__(self, state: TableState, look: Look, human: bool) -> None:
         self._state, self._look, self._human = state, look, human
         self._pending: set[type[events.Command]] = set()
+        #: No command is sent until the last is accepted or refused, so a refusal is about this one.
+        self._last: events.Command | None = None
         self._awaiting_another = False
         self._settled_at = -math.inf
 
     def asked(self, command: events.Command) -> None:
         """The table has been sent `command`."""
+        self._last = command
         self._pending.add(type(command))
 
     def hear(self, event: events.Event) -> None:
@@ -39,12 +40,13 @@ class Timing:
             self._pending.discard(events.Leave)
             self._settled_at = trio.current_time() + _SETTLING_SECONDS
         match event:
-            case events.Refused():
-                self._pending &= {events.Play}
+            case events.Refused() if self._last:
+                self._pending.discard(type(self._last))
+                self._last = None
             case events.Waiting():
                 self._awaiting_another = True
             case events.Lobby():
-                self._pending &= {events.Start}
+                self._pending &= set() if self._calls_off_start(event) else {events.Start}
                 self._awaiting_another = False
             case events.Started() | events.MyTurn() | events.Moved():
                 self._pending.clear()
@@ -53,6 +55,12 @@ class Timing:
                 self._pending -= {events.Rematch, events.CarryOn}
             case events.Status():
                 self._follow_our_proposal()
+
+    def _calls_off_start(self, lobby: events.Lobby) -> bool:
+        """Whether the host has changed the table, or somebody has left it."""
+        before, last = self._state.lobby_before, self._last
+        changed = isinstance(last, events.LobbyCommand) and not isinstance(last, events.Start)
+        return changed or (before is not None and len(lobby.players) < len(before.players))
 
     def _follow_our_proposal(self) -> None:
         """We wait through our countdown and our offer, and no longer once they have lapsed."""
@@ -103,14 +111,14 @@ class Timing:
             return False
         if word in LOBBY_WORDS and self._awaits(events.Reopen):
             return False
-        if word in _NAMING_SEATS and self._awaits(*_MOVING_SEATS):
-            return False
         if self.my_turn or (state.stopped and not self._awaits(*_OFFERING)):
             return True
-        if state.queued:
+        if state.queued or state.serving:
             return word in (*ANSWERS, *QUITS)
         if self._awaits(events.Play) or not state.players:
             return False
+        if word == "say" and state.lobby and state.seat not in (None, 0):
+            return "say" in state.status.allowed  # A guest sees its seat just before it has it.
         if word in LOBBY_WORDS and not state.started:
             return True
         if word in ("lobby", "replay", "review"):

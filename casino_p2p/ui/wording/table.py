@@ -144,6 +144,8 @@ class TableWording(Wording):
             f"{events.name_and_figure(each.name, each.won)} of {each.games}"
             for each in self.state.tally
         )
+        if self.state.joined:
+            return rows and f"Games won since you joined: {rows}."
         return rows and f"Games won this evening: {rows}."
 
     def hinted(self) -> str:

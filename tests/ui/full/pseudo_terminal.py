@@ -20,10 +20,12 @@ UNKNOWN = re.compile(rb"\x1b\[[<>]\d*u|\x1b\[\?\d+\$p")
 ENTER_SCREEN, LEAVE_SCREEN, SHOW_CURSOR = b"\x1b[?1049h", b"\x1b[?1049l", b"\x1b[?25h"
 # Makes the pseudo-terminal the command's own, so that closing it is a real hang-up.
 LOGIN = "import os, sys; os.login_tty(0); os.execv(sys.argv[1], sys.argv[1:])"
+# Closing this one sends no signal. Its reads and writes just fail.
+DETACHED = LOGIN.replace("os.login_tty(0)", "os.setsid(); os.dup2(0, 1); os.dup2(0, 2)")
 
 
 class Terminal:
-    def __init__(self, *arguments, program=CASINO, **environ):
+    def __init__(self, *arguments, program=CASINO, controlling=True, **environ):
         self.master, self.slave = os.openpty()
         termios.tcsetwinsize(self.master, (24, 80))
         self.modes = termios.tcgetattr(self.master)
@@ -32,7 +34,7 @@ class Terminal:
         self._emulator = pyte.ByteStream(self.screen)
         inherited = {k: v for k, v in os.environ.items() if k not in ("COLUMNS", "LINES")}
         self.process = subprocess.Popen(
-            [sys.executable, "-c", LOGIN, program, *arguments],
+            [sys.executable, "-c", LOGIN if controlling else DETACHED, program, *arguments],
             stdin=self.slave,
             env=inherited | {"TERM": "xterm-256color", "LC_ALL": "C.UTF-8"} | environ,
         )

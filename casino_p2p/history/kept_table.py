@@ -1,0 +1,59 @@
+"""What a journal says about its table, as opposed to its game."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from casino_p2p.store.folders import StoreError
+from casino_p2p.text import printable
+
+
+@dataclass(frozen=True)
+class KeptTable:
+    """The defaults describe a journal that cannot be read."""
+
+    #: "host", "join" or "play".
+    role: str = ""
+    #: The user quit between games.
+    closed: bool = False
+    #: The host went back to its lobby, and left this journal's game undecided.
+    set_aside: bool = False
+    #: The people at this computer.
+    people: tuple[str, ...] = ()
+    #: For a host in its lobby, everybody who is seated.
+    seated: tuple[str, ...] = ()
+    #: The ids of the earlier games whose endings a host keeps for those who missed them.
+    endings: tuple[str, ...] = ()
+
+    @classmethod
+    def read(cls, journal: Path) -> "KeptTable":
+        """Parse the whole journal, which is too slow to do for every unfinished game."""
+        from casino_p2p.store.journal import read_journal  # A journal's locks are slow to load.
+        from casino_p2p.store.journal_state import JournalState
+
+        try:
+            state = JournalState.parse(read_journal(journal))
+        except StoreError:
+            return cls()
+        # Each rematch adds a seed under the same name.
+        people = tuple(dict.fromkeys(printable(seed.name) for seed in state.seeds if not seed.bot))
+        seats = state.seating.seats if state.seating else ()
+        return cls(
+            role=state.role,
+            closed=state.closed or not state.seeds,
+            set_aside=state.is_set_aside,
+            people=people,
+            seated=tuple(printable(seat.name) for seat in seats) or people,
+            endings=tuple(game.hex() for game in state.endings),
+        )
+
+    def describe(self) -> str:
+        """Return a phrase for a list, when the table has no game."""
+        if self.role == "host" and self.closed:
+            return "a closed table that still has to tell somebody how their game ended"
+        if self.role == "host":
+            return f"a table hosted here, with {', '.join(self.seated)}"
+        if self.role == "join" and self.closed:
+            return f"somebody else's table, left by {', '.join(self.people)}"
+        if self.role == "join":
+            return f"{', '.join(self.people)}, waiting for a game at somebody else's table"
+        return "a game that had not begun"
