@@ -22,7 +22,7 @@ _NAME = r"(?:(?:easy|normal|hard) bot|[^\s\d[(,:][^\s[(,:]*)(?: [0-9])?"
 _LIST_ENTRY = re.compile(r"#[0-9]+ (.+?)(?: \(includes .*\))?")
 # The only ways for players to speak of themselves. "I would" and "I have" are talk.
 _SPEAKER = re.compile(
-    r"^\W*(?:(?:ok|okay|now|then)\W+)*"
+    r"^\W*(?:(?:ok|okay|now|then|please)\W+)*"
     r"(?:let me|i(?:'ll| will|(?:'d| would) like to| want to|(?:'m| am)(?: going to| gonna)?)?) "
 )
 _MAYBE_ARTICLE = re.compile(rf"\ba (?={_RANK}\b|{_CARD})")

@@ -58,7 +58,7 @@ _PARTS = {
         "and": "and plus n",
         "all": "all everything",
         ":": ":",
-        "": "the an my please ok okay just now then",
+        "": "the an my please ok okay now then",
     }.items()
     for word in words.split()
 }
@@ -326,7 +326,7 @@ class _Sentence:
 def _drop_speaker(words: list[str]) -> None:
     """Remove the "I" at the start, which must go on to say what the player does."""
     words.pop(0)
-    verb = next((word for word in words if _PARTS.get(word) != ""), phrases.SPEAKER)
+    verb = words[0] if words else phrases.SPEAKER
     if _PARTS.get(verb) not in (*_VERBS, "makes") or verb == phrases.DOWN:
         raise not_understood(verb)
 

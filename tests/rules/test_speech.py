@@ -178,6 +178,7 @@ TALK = {
         I've taken 4 and 6 with 10 | 4h and 6s taken by 10d | built 8: 6C 2D | I had KS
         10 took 4 and 6 | I made 8 with 6 and 2 | I was trailing KS | I stole the build with 8h
         I discarded KS | I captured 4 and 6 with 10 | I raised 8 to 9 with ace | I did trail KS
+        I just put 6 on 2 | just put 6 on 2 | I then put KS down
     """,
     "other subjects": """
         you trail KS | You take 4♥ and 6♠ with 10♦. | Bob takes 4H and 6S with 10D. | Bob: KS
