@@ -3,8 +3,8 @@
 import random
 
 from casino_p2p.bots import easy, normal
-from casino_p2p.bots.engine.lister import Option
-from casino_p2p.bots.engine.observation import Sight
+from casino_p2p.bots.engine.moves import ScoredMove
+from casino_p2p.bots.engine.observation import Observation
 from casino_p2p.rules import Move
 
 # The most piles that it sees together, drawn afresh at each turn.
@@ -15,20 +15,20 @@ CARE = 0.3
 OVERLOOKS = 0.1
 
 
-def choose(sight: Sight, rng: random.Random) -> Move:
+def choose(observation: Observation, rng: random.Random) -> Move:
     careful = rng.random() < CARE
-    if sight.rules.has_bundles:
-        return normal.choose(sight) if careful else easy.choose(sight.view, rng)
-    span, moves = rng.choice(SPANS), sight.distinct_moves()
-    overlooked = [card for card in sight.view.hand if rng.random() < OVERLOOKS]
+    if observation.rules.has_bundles:
+        return normal.choose(observation) if careful else easy.choose(observation.view, rng)
+    span, moves = rng.choice(SPANS), observation.distinct_moves()
+    overlooked = [card for card in observation.view.hand if rng.random() < OVERLOOKS]
     seen = [move for move in moves if len(move.piles) <= (move.card not in overlooked) * span]
 
-    def at_a_glance(option: Option) -> float:
+    def at_a_glance(scored: ScoredMove) -> float:
         """Any take beats any build, and only a card that scores seems worth keeping."""
-        _, card, loose, _, won = option
+        _, card, loose, _, won = scored
         if won:
-            return 2 + sight.worth.of[won]
-        return rng.random() - sight.worth.points[card] if loose & card else 1
+            return 2 + observation.worth.capture_value[won]
+        return rng.random() - observation.worth.points[card] if loose & card else 1
 
-    value = normal.Counter(sight).value if careful else at_a_glance
-    return max(seen or moves, key=lambda move: value(sight.option_of(move)))
+    value = normal.Counter(observation).value if careful else at_a_glance
+    return max(seen or moves, key=lambda move: value(observation.scored_move(move)))

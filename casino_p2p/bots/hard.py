@@ -3,7 +3,7 @@
 import random
 from contextlib import suppress
 
-from casino_p2p.bots.engine.observation import Sight
+from casino_p2p.bots.engine.observation import Observation
 from casino_p2p.bots.search import endgame, lookahead
 from casino_p2p.bots.search.monte_carlo import Search
 from casino_p2p.rules import Move
@@ -13,13 +13,17 @@ from casino_p2p.rules import Move
 ENDGAME_THINK = 2.0
 
 
-def choose(sight: Sight, rng: random.Random, think: float) -> Move:
-    if endgame.applies(sight):
+def choose(observation: Observation, rng: random.Random, think: float) -> Move:
+    if endgame.applies(observation):
         with suppress(endgame.TooLarge):
-            return endgame.Endgame(sight, max(think, ENDGAME_THINK)).best()[0]
-    return searcher(sight, rng).best(think)
+            return endgame.Endgame(observation, max(think, ENDGAME_THINK)).best()[0]
+    return searcher(observation, rng).best(think)
 
 
-def searcher(sight: Sight, rng: random.Random) -> lookahead.Lookahead | Search:
+def searcher(observation: Observation, rng: random.Random) -> lookahead.Lookahead | Search:
     """The network's search where it knows the game, and play-outs everywhere else."""
-    return lookahead.Lookahead(sight, rng) if lookahead.applies(sight) else Search(sight, rng)
+    return (
+        lookahead.Lookahead(observation, rng)
+        if lookahead.applies(observation)
+        else Search(observation, rng)
+    )

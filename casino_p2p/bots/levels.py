@@ -4,7 +4,7 @@ import random
 from math import isfinite
 
 from casino_p2p.bots import casual, easy, hard, normal
-from casino_p2p.bots.engine.observation import Sight
+from casino_p2p.bots.engine.observation import Observation
 from casino_p2p.rules import Move, View
 
 LEVELS = ("easy", "casual", "normal", "hard")
@@ -19,14 +19,14 @@ def choose(view: View, level: str, rng: random.Random, think: float = 1.0) -> Mo
     if level not in LEVELS:
         raise ValueError(f"A bot's level is easy, casual, normal or hard, not {level!r}.")
     check_think(think)
-    sight = Sight(view)
+    observation = Observation(view)
     if level == "easy":
         return easy.choose(view, rng)
     if level == "casual":
-        return casual.choose(sight, rng)
+        return casual.choose(observation, rng)
     if level == "normal":
-        return normal.choose(sight)
-    return hard.choose(sight, rng, think)
+        return normal.choose(observation)
+    return hard.choose(observation, rng, think)
 
 
 def check_think(think: float) -> None:

@@ -19,7 +19,7 @@ def serve(choose: Callable[[View], Move]) -> None:
     follower, output = _Follower(), sys.stdout
     with redirect_stdout(sys.stderr):
         for line in sys.stdin:
-            if view := follower.hear(json.loads(line)):
+            if view := follower.on_event(json.loads(line)):
                 move = choose(view)
                 if not isinstance(move, Move):
                     raise TypeError(f"A bot answers with a Move, not {move!r}. See View.parse.")
@@ -36,7 +36,7 @@ class _Follower:
     def __init__(self) -> None:
         self._scores: list[int] | None = None
 
-    def hear(self, event: dict[str, Any]) -> View | None:
+    def on_event(self, event: dict[str, Any]) -> View | None:
         """The view, if this event asks for a move."""
         match event["event"]:
             case "started":

@@ -10,7 +10,7 @@ from statistics import median
 from benchmarks.figure import Figure, multiplication
 
 from casino_p2p import bots
-from casino_p2p.bots.engine.observation import Sight
+from casino_p2p.bots.engine.observation import Observation
 from casino_p2p.bots.search.playout import Playouts
 from casino_p2p.bots.search.worlds import Worlds
 from casino_p2p.rules import LocalGame, Rules
@@ -25,14 +25,14 @@ def playout_move(rng: random.Random) -> float:
     game, seconds, moves = LocalGame(Rules.preset("standard"), 2, rng), 0.0, 0
     while game.position.result is None:
         if game.position.hand_sizes == (4, 4) and not game.position.last:
-            sight = Sight(game.view())
-            playouts = Playouts(sight)
-            dealer = Worlds(sight, {}, rng)
+            observation = Observation(game.view())
+            playouts = Playouts(observation)
+            dealer = Worlds(observation, {}, rng)
             worlds = [dealer.draw() for _ in range(WORLDS)]
             start = time.thread_time()
-            for option in playouts.options():
+            for scored in playouts.scored_moves():
                 for world in worlds:
-                    playouts.run(option, world)
+                    playouts.run(scored, world)
                 moves += WORLDS * (playouts.length - 1)  # the first move is given, not listed
             seconds += time.thread_time() - start
         game.play(bots.choose(game.view(), "normal", rng))

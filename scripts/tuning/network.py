@@ -13,8 +13,9 @@ from pathlib import Path
 import click
 
 from casino_p2p.bots.engine import weights
-from casino_p2p.bots.network.network import RIVAL, SCALE, VALUE, Prospect, terms
-from casino_p2p.bots.network.public_state import Seat, Spot
+from casino_p2p.bots.engine.moves import Build, ScoredMove
+from casino_p2p.bots.network.network import RIVAL, SCALE, VALUE, Accumulator, terms
+from casino_p2p.bots.network.public_state import PublicState, Seat
 
 SOURCE = Path(__file__).with_name("trainer") / "train.c"
 # Rounding the weights moves a value by about a hundredth of a point.
@@ -59,14 +60,14 @@ def check(shown):
 
 def errors(options, loose, hidden, rounds, taker, cards, spades, lead, *moves):
     seats = Seat(4, cards[0], spades[0], lead), Seat(4, cards[1], spades[1], 0)
-    spot = Spot(loose, (), hidden, rounds, taker, seats)
+    state = PublicState(loose, (), hidden, rounds, taker, seats)
     for turn, (card, touched, value, multiple, hand, *values) in enumerate(moves):
         seat = turn % 2
-        builds = tuple(build for build in spot.builds if not build[1] & touched)
+        builds = tuple(build for build in state.builds if not build.cards & touched)
         if value:
-            builds += ((value, touched | card, seat, multiple),)
-        loose = spot.loose & ~touched if touched else spot.loose | card
+            builds += (Build(value, touched | card, seat, multiple),)
+        loose = state.loose & ~touched if touched else state.loose | card
         won = touched | card if touched and not value else 0
-        spot = spot.after(seat, (0, card, loose, builds, won))
+        state = state.after(seat, ScoredMove(0, card, loose, builds, won))
         for network, expected in zip((VALUE, RIVAL), values, strict=True):
-            yield abs(expected - Prospect(network, spot, seat, options).value(terms(hand)))
+            yield abs(expected - Accumulator(network, state, seat, options).value(terms(hand)))

@@ -18,9 +18,9 @@ import click
 
 from casino_p2p.bots import engine
 from casino_p2p.bots.engine.masks import bits, mask_of
-from casino_p2p.bots.engine.observation import Sight
+from casino_p2p.bots.engine.observation import Observation
 from casino_p2p.bots.engine.weights import TEMPERATURE, Outlook, Stage, Weights
-from casino_p2p.bots.search.evaluation import Standing, Tables
+from casino_p2p.bots.search.evaluation import ExpectedLead, Tables
 from casino_p2p.bots.search.playout import Playouts
 from casino_p2p.rules import LocalGame, Rules
 
@@ -95,13 +95,13 @@ class Learner:
     def play_deal(self, rules, seats):
         game, gradients = LocalGame(rules, seats, self.rng), defaultdict(float)
         while game.position.result is None:
-            position, sight = game.position, Sight(game.view())
-            playouts = Playouts(sight, self.weights)
+            position, observation = game.position, Observation(game.view())
+            playouts = Playouts(observation, self.weights)
             if sum(position.hand_sizes) == 4 * seats and 0 < position.stock < 48 - 4 * seats:
                 self._note_round_end(playouts)
             hands = [mask_of(hand) for hand in game.hands]
-            hands += self._dealing(sight.unseen & ~sum(hands), seats)
-            game.play(sight.move_of(self._learn(playouts, hands, gradients)))
+            hands += self._dealing(observation.unseen & ~sum(hands), seats)
+            game.play(observation.move_of(self._learn(playouts, hands, gradients)))
         self._step(gradients)
 
     def _dealing(self, cards, hands):
@@ -110,39 +110,40 @@ class Learner:
         return [sum(cards[4 * hand : 4 * hand + 4]) for hand in range(hands)]
 
     def _note_round_end(self, playouts):
-        sight, seats = playouts.sight, playouts.sight.position.seats
-        own, unseen, values = sight.hand, sight.hand | sight.unseen, []
+        observation, seats = playouts.observation, playouts.observation.position.seats
+        own, unseen, values = observation.hand, observation.hand | observation.unseen, []
         for _ in range(DEALINGS):
             hands = self._dealing(unseen, 2 * seats)
             for _ in range(2):  # passing the hands on cancels much of the luck
                 hands[:seats] = [*hands[1:seats], hands[0]]
-                sight.hand, sight.unseen = hands[sight.seat], unseen ^ hands[sight.seat]
-                values.append(playouts.run(max(playouts.options()), hands))
-        sight.hand, sight.unseen = own, unseen ^ own
-        terms = Tables(playouts.lister).terms(sight.loose, unseen)
-        self.round_ends.append((sight.position, playouts.tally, terms, fmean(values)))
+                observation.hand = hands[observation.seat]
+                observation.unseen = unseen ^ hands[observation.seat]
+                values.append(playouts.run(max(playouts.scored_moves()), hands))
+        observation.hand, observation.unseen = own, unseen ^ own
+        terms = Tables(playouts.lister).terms(observation.loose, unseen)
+        self.round_ends.append((observation.position, playouts.tally, terms, fmean(values)))
 
     def _learn(self, playouts, hands, gradients):
-        options = playouts.options()
-        if len(options) == 1:
-            return options[0]
-        top = max(options)[0]
-        odds = [exp((option[0] - top) / TEMPERATURE) for option in options]
+        moves = playouts.scored_moves()
+        if len(moves) == 1:
+            return moves[0]
+        top = max(moves).score
+        odds = [exp((scored.score - top) / TEMPERATURE) for scored in moves]
         chances = [each / sum(odds) for each in odds]
         # Subtracting the score is the entropy term, which keeps scores on the scale of points.
         gains = [
-            playouts.run(option, hands) - option[0] if chance > 1e-3 else None
-            for option, chance in zip(options, chances, strict=True)
+            playouts.run(scored, hands) - scored.score if chance > 1e-3 else None
+            for scored, chance in zip(moves, chances, strict=True)
         ]
         tried = [each for each in zip(chances, gains, strict=True) if each[1] is not None]
         mean = sum(chance * gain for chance, gain in tried) / sum(chance for chance, _ in tried)
         stage = next(n for n, each in enumerate(self.weights.stages) if each is playouts.stage)
         playouts.stage = TRACING
-        for traced, chance, gain in zip(playouts.options(), chances, gains, strict=True):
+        for traced, chance, gain in zip(playouts.scored_moves(), chances, gains, strict=True):
             if gain is not None:
-                for key, size in traced[0].terms:
+                for key, size in traced.score.terms:
                     gradients[stage, key] += chance * (gain - mean) * size
-        return max(options) if self.rng.random() < 0.8 else self.rng.choices(options, odds)[0]
+        return max(moves) if self.rng.random() < 0.8 else self.rng.choices(moves, odds)[0]
 
     def _step(self, gradients):
         """Adagrad, on each stage's own weight and on a part that all stages share."""
@@ -167,10 +168,12 @@ class Learner:
         shape = [*outlook.sharpness, *outlook.dealer]
         rows, targets = [], []
         for position, tally, terms, final in ends:
-            base = standing(position, tally, shape)
+            base = expected_lead(position, tally, shape)
             slopes = [
                 (
-                    standing(position, tally, [x + 0.01 * (i == j) for j, x in enumerate(shape)])
+                    expected_lead(
+                        position, tally, [x + 0.01 * (i == j) for j, x in enumerate(shape)]
+                    )
                     - base
                 )
                 / 0.01
@@ -186,9 +189,9 @@ class Learner:
         return sqrt(sum(map(mul, errors, errors)) / len(errors))
 
 
-def standing(position, tally, shape):
+def expected_lead(position, tally, shape):
     """The expected lead of seat 1, which plays first in a first deal."""
-    return Standing(position, 1, Outlook(shape[:2], shape[2:], [])).expected(tally)
+    return ExpectedLead(position, 1, Outlook(shape[:2], shape[2:], [])).expected(tally)
 
 
 def least_squares(rows, targets, ridge=0.5):

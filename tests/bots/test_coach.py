@@ -9,7 +9,7 @@ from casino_p2p.bots import assess, hint
 from casino_p2p.bots.coach.comparison import compare
 from casino_p2p.bots.coach.reasons import RANKS, reason_for
 from casino_p2p.bots.engine.masks import mask_of
-from casino_p2p.bots.engine.observation import Sight
+from casino_p2p.bots.engine.observation import Observation
 from casino_p2p.bots.search.monte_carlo import Search
 from casino_p2p.rules import DECK, PRESETS, IllegalMove, Move, Turn, View, parse_cards
 from tests.bots.games import BUNDLES, REGIONAL, STANDARD, each_of, wander
@@ -61,13 +61,13 @@ class TestComparisons:
         assert re.fullmatch(r"Taking with \w+ .*\. Building 9 with AS .*\.", advice.comparison)
 
 
-def told(view, worse, better, *stories):
-    """The comparison when each move has these stories: lists of a seat and the cards it takes."""
-    stories = [
+def told(view, worse, better, *rollouts):
+    """The comparison when each move has these rollouts: lists of a seat and the cards it takes."""
+    rollouts = [
         [[(seat, mask_of(parse_cards(cards))) for seat, cards in takes] for takes in each]
-        for each in stories
+        for each in rollouts
     ]
-    return compare(Sight(view), view.parse(worse), view.parse(better), stories)
+    return compare(Observation(view), view.parse(worse), view.parse(better), rollouts)
 
 
 def test_a_card_that_is_won_later_is_not_said_to_be_won_by_the_move():
@@ -128,7 +128,7 @@ def test_a_build_is_taken_rather_than_left_as_a_trap_for_its_owner(view):
     assert hint(view).move == take
     assert assess(view, take).cost == 0
     assert assess(view, view.parse("trail AH")).best == take
-    assert Search(Sight(view), random.Random(0)).best(0.3) == take
+    assert Search(Observation(view), random.Random(0)).best(0.3) == take
 
 
 @pytest.mark.parametrize("seats", [3, 4])
@@ -230,6 +230,6 @@ def test_reasons_are_one_true_line(rules):
         for game in islice(wander(rules, seats, "reasons"), seats % 3, None, 3):
             view = game.view()
             for move in islice(view.legal_moves(), 12):
-                reason = reason_for(Sight(view), move)
+                reason = reason_for(Observation(view), move)
                 assert re.fullmatch(r"[A-Z][ -~]{5,130}\.", reason)
                 check_claims(view, move, reason)

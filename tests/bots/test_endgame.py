@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from casino_p2p.bots import assess, choose, hard
-from casino_p2p.bots.engine.observation import Sight
+from casino_p2p.bots.engine.observation import Observation
 from casino_p2p.bots.search import endgame
 from casino_p2p.rules import View
 from tests.bots.games import RULESETS, STANDARD, each_of, wander
@@ -45,7 +45,7 @@ def check_against_brute_force(game):
     view = game.view()
     values = brute_force(game.position, game.hands, view.seat, {})
     best = max(values.values())
-    solver = endgame.Endgame(Sight(view), think=5)
+    solver = endgame.Endgame(Observation(view), think=5)
     assert values[solver.best()[0]] == best
     for move, (outcome, lead) in values.items():
         assert solver.value(move) == endgame.GAME * outcome + lead
@@ -86,6 +86,6 @@ def test_staying_in_the_game_comes_before_the_lead():
 def test_a_last_round_too_large_to_solve_is_searched_instead(monkeypatch):
     view = with_cards_left(STANDARD, "large", 8).view()
     with pytest.raises(endgame.TooLarge):
-        endgame.Endgame(Sight(view), think=0.001).best()
+        endgame.Endgame(Observation(view), think=0.001).best()
     monkeypatch.setattr(hard, "ENDGAME_THINK", 0.001)
     view.check(choose(view, "hard", random.Random(0), think=0.001))

@@ -6,7 +6,7 @@ from copy import deepcopy
 import pytest
 
 from casino_p2p.bots.engine.masks import Memo, mask_of
-from casino_p2p.bots.engine.observation import Sight, split_table
+from casino_p2p.bots.engine.observation import Observation, split_table
 from casino_p2p.bots.search.bundles import BundlePlayouts
 from casino_p2p.bots.search.evaluation import lead
 from casino_p2p.bots.search.playout import WINNING, Playouts
@@ -27,19 +27,19 @@ def test_every_listed_move_is_legal_and_leaves_the_same_table(rules):
     for seats in some_seat_counts(rules):
         for game in wander(rules, seats, "lister"):
             view = game.view()
-            sight = Sight(view)
-            options = Playouts(sight).options()
-            assert options
-            for option in options:
-                move = sight.move_of(option)
+            observation = Observation(view)
+            moves = Playouts(observation).scored_moves()
+            assert moves
+            for scored in moves:
+                move = observation.move_of(scored)
                 view.check(move)
-                assert sight.option_of(move)[1:] == option[1:]
+                assert observation.scored_move(move).effect == scored.effect
                 after = view.position.play(move)
                 if after.result is None:
                     loose, builds = split_table(after.table)
-                    assert (loose, set(builds)) == (option[2], set(option[3]))
+                    assert (loose, set(builds)) == (scored.loose, set(scored.builds))
                     assert mask_of(after.captured[view.seat]) == (
-                        sight.captured[view.seat] | option[4]
+                        observation.captured[view.seat] | scored.won
                     )
 
 
@@ -49,8 +49,8 @@ def test_each_card_lists_its_trail_and_a_take_whenever_the_rules_allow_one(rules
         return {(move.card, move.kind) for move in moves if move.kind != "build"}
 
     for game in wander(rules, seat_counts(rules)[0], "complete"):
-        sight = Sight(game.view())
-        listed = map(sight.move_of, Playouts(sight).options())
+        observation = Observation(game.view())
+        listed = map(observation.move_of, Playouts(observation).scored_moves())
         assert choices(listed) == choices(game.view().legal_moves())
 
 
@@ -70,8 +70,8 @@ def test_each_card_lists_its_trail_and_a_take_whenever_the_rules_allow_one(rules
 )
 def test_the_richest_take_or_build_is_listed(house, hand, table, expected):
     view = View.imagine(STANDARD.with_house(house), hand, table)
-    sight = Sight(view)
-    assert view.parse(expected) in map(sight.move_of, Playouts(sight).options())
+    observation = Observation(view)
+    assert view.parse(expected) in map(observation.move_of, Playouts(observation).scored_moves())
 
 
 def final_lead(game, seat, choose):
@@ -79,7 +79,7 @@ def final_lead(game, seat, choose):
     dealt = []
     while game.position.result is None:
         stock = game.position.stock
-        game.play(choose(Sight(game.view())))
+        game.play(choose(Observation(game.view())))
         if game.position.stock < stock:
             dealt = [mask_of(hand) for hand in game.hands]
     position = game.position
@@ -96,37 +96,39 @@ def copy_of(game):
 
 @each_of(CASINO)
 def test_a_play_out_to_the_end_scores_as_the_real_game_does(rules):
-    def likeliest(sight):
-        return sight.move_of(max(Playouts(sight).options()))
+    def likeliest(observation):
+        return observation.move_of(max(Playouts(observation).scored_moves()))
 
     compared = 0
     for seats in some_seat_counts(rules):
         for turn, game in enumerate(wander(rules, seats, "play-out")):
-            sight = Sight(game.view())
-            if turn % 7 == 0 and (game.position.last or sight.looks_to_last_round):
-                playouts, hands = Playouts(sight), [mask_of(hand) for hand in game.hands]
-                real, dealt = final_lead(copy_of(game), sight.seat, likeliest)
+            observation = Observation(game.view())
+            if turn % 7 == 0 and (game.position.last or observation.looks_to_last_round):
+                playouts, hands = Playouts(observation), [mask_of(hand) for hand in game.hands]
+                real, dealt = final_lead(copy_of(game), observation.seat, likeliest)
                 if game.position.sweeps_score and not rules.sweep_last:
                     continue  # the play-out's last round would still play for sweeps
-                assert playouts.run(max(playouts.options()), hands + dealt) == pytest.approx(real)
+                assert playouts.run(max(playouts.scored_moves()), hands + dealt) == pytest.approx(
+                    real
+                )
                 compared += 1
     assert compared or rules.ends_at_once
 
 
 @pytest.mark.parametrize("seats", [2, 3, 4])
 def test_a_bundles_play_out_scores_as_the_real_game_does(seats):
-    def likeliest(sight):
-        moves = sorted(sight.view.legal_moves(), key=lambda move: (move.card, move.kind))
-        return max(moves, key=BundlePlayouts(sight).score)
+    def likeliest(observation):
+        moves = sorted(observation.view.legal_moves(), key=lambda move: (move.card, move.kind))
+        return max(moves, key=BundlePlayouts(observation).score)
 
     compared = 0
     for game in wander(BUNDLES, seats, "play-out"):
-        sight = Sight(game.view())
-        if game.position.last or sight.looks_to_last_round:
+        observation = Observation(game.view())
+        if game.position.last or observation.looks_to_last_round:
             hands = [mask_of(hand) for hand in game.hands]
-            real, dealt = final_lead(copy_of(game), sight.seat, likeliest)
-            first = sight.option_of(likeliest(sight))
-            assert BundlePlayouts(sight).run(first, hands + dealt) == pytest.approx(real)
+            real, dealt = final_lead(copy_of(game), observation.seat, likeliest)
+            first = observation.scored_move(likeliest(observation))
+            assert BundlePlayouts(observation).run(first, hands + dealt) == pytest.approx(real)
             compared += 1
     assert compared
 

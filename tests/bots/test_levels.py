@@ -6,7 +6,7 @@ from itertools import islice
 import pytest
 
 from casino_p2p.bots import LEVELS, assess, choose, hint
-from casino_p2p.bots.engine.observation import Sight
+from casino_p2p.bots.engine.observation import Observation
 from casino_p2p.bots.search import monte_carlo
 from casino_p2p.bots.search.playout import Playouts
 from casino_p2p.rules import DECK, PRESETS, IllegalMove, LocalGame, Rules, View, cards_text
@@ -126,7 +126,7 @@ def test_a_take_that_wins_at_once_comes_before_a_richer_one(level):
 def test_cards_are_worth_what_the_rules_and_a_carried_tie_make_them():
     def worth(preset, text, **fields):
         view = changed(View.imagine(PRESETS[preset], text, ""), **fields)
-        return Sight(view).worth.of[1 << view.hand[0]]
+        return Observation(view).worth.capture_value[1 << view.hand[0]]
 
     assert worth("spade", "JS") == pytest.approx(worth("spade", "JH") + 2)
     assert worth("finnish", "JH") == pytest.approx(worth("standard", "JH") / 3)
@@ -163,11 +163,11 @@ def test_hard_does_not_build_a_value_that_the_opponent_has_proved():
 
 def test_the_search_keeps_to_its_budget_and_uses_a_larger_one():
     def work(think):
-        searcher = monte_carlo.Search(sight, random.Random(1))
+        searcher = monte_carlo.Search(observation, random.Random(1))
         searcher.best(think)
         return searcher.work
 
-    sight = Sight(View.imagine(STANDARD, "JH QC KD 9H", "10C"))
+    observation = Observation(View.imagine(STANDARD, "JH QC KD 9H", "10C"))
     assert 2 * work(0.01) < work(0.05) < 1.1 * 0.05 * monte_carlo.WORK_PER_SECOND
 
 
@@ -175,10 +175,10 @@ def test_a_crowded_table_gets_fewer_play_outs_for_the_same_work(monkeypatch):
     def play_outs(table):
         runs = []
         monkeypatch.setattr(
-            Playouts, "run", lambda _, option, world, eager: runs.append(world) or 0.0
+            Playouts, "run", lambda _, scored, world, eager: runs.append(world) or 0.0
         )
         view = View.imagine(STANDARD, "JH QC KD 9H", cards_text(table))
-        searcher = monte_carlo.Search(Sight(view), random.Random(1))
+        searcher = monte_carlo.Search(Observation(view), random.Random(1))
         searcher.gap(view.parse("trail JH"), view.parse("trail QC"), think=0.1)
         return len(runs)
 

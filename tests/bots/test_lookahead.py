@@ -8,38 +8,38 @@ import pytest
 
 from casino_p2p.bots import choose
 from casino_p2p.bots.engine.masks import mask_of
-from casino_p2p.bots.engine.observation import Sight
+from casino_p2p.bots.engine.observation import Observation
 from casino_p2p.bots.network import features, network
 from casino_p2p.bots.network.policy import Policy, chances
-from casino_p2p.bots.network.public_state import spots_of_round
+from casino_p2p.bots.network.public_state import states_of_round
 from casino_p2p.bots.search import lookahead
 from casino_p2p.rules import PRESETS, LocalGame, View
 from tests.bots.games import STANDARD, each_of, wander
 
 
-def by_move(sight, values):
-    return {sight.move_of(choice.option): value for value, choice in values}
+def by_move(observation, values):
+    return {observation.move_of(choice.scored): value for value, choice in values}
 
 
 @each_of([PRESETS["classic"], STANDARD])
 def test_a_simulated_opponent_has_the_moves_and_values_of_a_real_one(rules):
-    """It is listed for all unseen cards at once, from a spot that the other seat worked out."""
+    """It is listed for all unseen cards at once, from a state that the other seat worked out."""
     foreseen, compared = None, 0
     for game in islice(wander(rules, 2, "opponent"), 40):
-        sight = Sight(game.view())
-        policy, spot = Policy(sight), spots_of_round(sight)[-1]
-        real = by_move(sight, policy.values(spot, sight.seat, sight.hand))
+        observation = Observation(game.view())
+        policy, state = Policy(observation), states_of_round(observation)[-1]
+        real = by_move(observation, policy.values(state, observation.seat, observation.hand))
         for move in real:
             game.view().check(move)
         if game.position.plays:
             seat, _, move = game.position.plays[-1]
-            guessed = foreseen[1].after(seat, foreseen[0].option_of(move))
-            choices = policy.choices(guessed, sight.seat, guessed.hidden)
-            values = policy.values(guessed, sight.seat, sight.hand, choices)
-            assert by_move(sight, values) == real
+            guessed = foreseen[1].after(seat, foreseen[0].scored_move(move))
+            choices = policy.choices(guessed, observation.seat, guessed.hidden)
+            values = policy.values(guessed, observation.seat, observation.hand, choices)
+            assert by_move(observation, values) == real
             assert sum(chances(values)) == pytest.approx(1)
             compared += 1
-        foreseen = sight, spot
+        foreseen = observation, state
     assert compared == 35
 
 
@@ -65,10 +65,10 @@ def test_the_network_alone_outscores_casual():
 
 def test_a_seed_repeats_the_search_and_more_time_buys_more_of_it():
     def searched(think):
-        search = lookahead.Lookahead(sight, random.Random(1))
+        search = lookahead.Lookahead(observation, random.Random(1))
         return search.best(think), search.work
 
-    sight = Sight(View.imagine(STANDARD, "3H 5C 6D 8H", "KD QS"))
+    observation = Observation(View.imagine(STANDARD, "3H 5C 6D 8H", "KD QS"))
     (move, work), (_, more) = searched(0.05), searched(0.2)
     assert searched(0.05) == (move, work)
     assert 2 * work < more < 1.2 * 0.2 * lookahead.WORK_PER_SECOND
@@ -77,20 +77,22 @@ def test_a_seed_repeats_the_search_and_more_time_buys_more_of_it():
 def test_a_seat_that_left_big_casino_lying_is_seldom_given_a_ten():
     view = View.imagine(STANDARD, "KS 2C 3C 4C", "10D")
     position = view.position.play(view.parse("trail KS"))
-    sight = Sight(View(position, 1, View.imagine(STANDARD, "2H 3H 4H 5H", "").hand))
+    observation = Observation(View(position, 1, View.imagine(STANDARD, "2H 3H 4H 5H", "").hand))
     tens = mask_of(STANDARD.cards_of_value(10))
-    hands = lookahead.Lookahead(sight, random.Random(1))._guess(400)
+    hands = lookahead.Lookahead(observation, random.Random(1))._guess(400)
     assert sum(bool(hand & tens) for hand in hands) < 400 * 0.07  # by chance alone, 0.19
 
 
 @pytest.mark.parametrize("collecting", [True, False])
 def test_a_search_leaves_no_cycles_and_the_collector_as_it_was(collecting):
-    sight = Sight(View.imagine(STANDARD, "3H 5C 6D 8H", "KD QS"))
-    lookahead.Lookahead(sight, random.Random(1)).best(0.05)  # loading the weights may leave some
+    observation = Observation(View.imagine(STANDARD, "3H 5C 6D 8H", "KD QS"))
+    lookahead.Lookahead(observation, random.Random(1)).best(
+        0.05
+    )  # loading the weights may leave some
     gc.collect()
     (gc.enable if collecting else gc.disable)()
     try:
-        lookahead.Lookahead(sight, random.Random(1)).best(0.2)
+        lookahead.Lookahead(observation, random.Random(1)).best(0.2)
         assert gc.isenabled() == collecting
         assert gc.collect() < 100  # the tree has thousands of objects
     finally:

@@ -7,7 +7,7 @@ from itertools import islice
 import pytest
 
 from casino_p2p.bots.engine.masks import OF_VALUE
-from casino_p2p.bots.engine.observation import Sight
+from casino_p2p.bots.engine.observation import Observation
 from casino_p2p.bots.search.evidence import likelihoods
 from casino_p2p.bots.search.playout import Playouts
 from casino_p2p.bots.search.worlds import Worlds
@@ -16,8 +16,8 @@ from tests.bots.games import STANDARD, each_of, seat_counts, wander
 
 
 def guesses(view, count):
-    sight = Sight(view)
-    worlds = Worlds(sight, likelihoods(Playouts(sight)), random.Random(1))
+    observation = Observation(view)
+    worlds = Worlds(observation, likelihoods(Playouts(observation)), random.Random(1))
     return [worlds.draw() for _ in range(count)]
 
 
@@ -31,14 +31,14 @@ def test_guessed_hands_fit_all_that_the_seat_knows(rules):
     proofs = 0
     for seats in seat_counts(rules):
         for game in islice(wander(rules, seats, "worlds"), 0, None, 5):
-            position, sight = game.position, Sight(game.view())
+            position, observation = game.position, Observation(game.view())
             for world in guesses(game.view(), 5):
                 assert tuple(hand.bit_count() for hand in world[:seats]) == position.hand_sizes
                 assert sum(world).bit_count() == sum(hand.bit_count() for hand in world)
-                assert world[sight.seat] == sight.hand
-                assert not sum(world) & ~(sight.unseen | sight.hand)
+                assert world[observation.seat] == observation.hand
+                assert not sum(world) & ~(observation.unseen | observation.hand)
                 for seat, values in enumerate(position.proved):
-                    assert all(world[seat] & sight.values.holders[value] for value in values)
+                    assert all(world[seat] & observation.values.holders[value] for value in values)
                     proofs += len(values)
     assert proofs
 

@@ -8,7 +8,7 @@ from casino_p2p.bots import hard
 from casino_p2p.bots.coach.comparison import compare, compare_ends
 from casino_p2p.bots.coach.reasons import reason_for
 from casino_p2p.bots.engine.masks import mask_of
-from casino_p2p.bots.engine.observation import Sight
+from casino_p2p.bots.engine.observation import Observation
 from casino_p2p.bots.levels import check_think
 from casino_p2p.bots.search import endgame
 from casino_p2p.rules import Move, View
@@ -46,38 +46,40 @@ class Assessment:
 def hint(view: View, think: float = 0.3) -> Hint:
     """The `hard` bot's move and a line on why. The same view always gets the same hint."""
     check_think(think)
-    sight = Sight(view)
-    move = hard.choose(sight, random.Random(0), think)
-    takes = [each for each in sight.distinct_moves(limit=200) if each.kind == "take"]
-    tempting = max(takes, key=lambda each: sight.worth.of[mask_of(each.cards)], default=move)
-    best, cost, comparison = (
-        _judge(sight, tempting, think / 2) if tempting != move else (move, 0, "")
+    observation = Observation(view)
+    move = hard.choose(observation, random.Random(0), think)
+    takes = [each for each in observation.distinct_moves(limit=200) if each.kind == "take"]
+    tempting = max(
+        takes, key=lambda each: observation.worth.capture_value[mask_of(each.cards)], default=move
     )
-    return Hint(move, reason_for(sight, move), comparison if cost and best == move else "")
+    best, cost, comparison = (
+        _judge(observation, tempting, think / 2) if tempting != move else (move, 0, "")
+    )
+    return Hint(move, reason_for(observation, move), comparison if cost and best == move else "")
 
 
 def assess(view: View, played: Move, think: float = 0.3) -> Assessment:
     """Judge `played` on what the seat could know. Raises IllegalMove if it was not legal."""
     check_think(think)
     view.check(played)
-    sight = Sight(view)
-    best, cost, comparison = _judge(sight, played, think)
-    return Assessment(best, cost, reason_for(sight, best), comparison)
+    observation = Observation(view)
+    best, cost, comparison = _judge(observation, played, think)
+    return Assessment(best, cost, reason_for(observation, best), comparison)
 
 
-def _judge(sight: Sight, played: Move, think: float) -> tuple[Move, float, str]:
-    if endgame.applies(sight):
+def _judge(observation: Observation, played: Move, think: float) -> tuple[Move, float, str]:
+    if endgame.applies(observation):
         with suppress(endgame.TooLarge):
-            return _judge_exactly(sight, played, think)
-    search = hard.searcher(sight, random.Random(0))
+            return _judge_exactly(observation, played, think)
+    search = hard.searcher(observation, random.Random(0))
     best, cost = search.judge(played, think)
     if cost < SMALLEST_COST:
         return played, 0.0, ""
-    return best, cost, compare(sight, played, best, search.stories(played, best))
+    return best, cost, compare(observation, played, best, search.rollouts(played, best))
 
 
-def _judge_exactly(sight: Sight, played: Move, think: float) -> tuple[Move, float, str]:
-    solver = endgame.Endgame(sight, 3 * max(think, hard.ENDGAME_THINK))
+def _judge_exactly(observation: Observation, played: Move, think: float) -> tuple[Move, float, str]:
+    solver = endgame.Endgame(observation, 3 * max(think, hard.ENDGAME_THINK))
     best, value = solver.best()
     reached = solver.value(played)
     if reached == value:
@@ -88,6 +90,6 @@ def _judge_exactly(sight: Sight, played: Move, think: float) -> tuple[Move, floa
         comparison = compare_ends(played, best, lost=reached < short, won=value > lead)
     else:
         comparison = compare(
-            sight, played, best, [[solver.takes_after(each)] for each in (played, best)]
+            observation, played, best, [[solver.takes_after(each)] for each in (played, best)]
         )
     return best, max(float(lead - short), 1.0), comparison

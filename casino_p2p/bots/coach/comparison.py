@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from casino_p2p.bots.coach.reasons import prize_name
 from casino_p2p.bots.engine.masks import DECK, SPADES, bits
-from casino_p2p.bots.engine.observation import Sight
+from casino_p2p.bots.engine.observation import Observation
 from casino_p2p.bots.search.playout import Takes
 from casino_p2p.rules import Move
 
@@ -27,20 +27,20 @@ class Fact(NamedTuple):
     gain: str
 
 
-class Fate:
-    """What each side captured in the rest of the round, in each of a move's stories."""
+class CaptureStats:
+    """What each side captured in the rest of the round, in each of a move's rollouts."""
 
-    def __init__(self, sight: Sight, stories: list[Takes]) -> None:
-        side, own = sight.position.side, sight.position.side(sight.seat)
+    def __init__(self, observation: Observation, rollouts: list[Takes]) -> None:
+        side, own = observation.position.side, observation.position.side(observation.seat)
         self._ours, self._theirs = [], []
-        for takes in stories:
+        for takes in rollouts:
             ours = taken = 0
             for seat, won in takes:  # a bundle may change hands, and its last taker keeps it
                 ours = ours | won if side(seat) == own else ours & ~won
                 taken |= won
             self._ours.append(ours)
             self._theirs.append(taken ^ ours)
-        self.takes_last = fmean(bool(takes) and side(takes[-1][0]) == own for takes in stories)
+        self.takes_last = fmean(bool(takes) and side(takes[-1][0]) == own for takes in rollouts)
 
     def wins(self, cards: int) -> float:
         """How many of these cards this side captures, on average."""
@@ -50,17 +50,19 @@ class Fate:
         return fmean((each & cards).bit_count() for each in self._theirs)
 
 
-def compare(sight: Sight, worse: Move, better: Move, stories: list[list[Takes]]) -> str:
+def compare(
+    observation: Observation, worse: Move, better: Move, rollouts: list[list[Takes]]
+) -> str:
     """Two sentences: what `worse` gives up or risks, and what `better` gains."""
-    bad, good = (Fate(sight, each) for each in stories)
-    if sight.rules.has_bundles:
-        found = list(_bundles(sight, bad, good))
+    bad, good = (CaptureStats(observation, each) for each in rollouts)
+    if observation.rules.has_bundles:
+        found = list(_bundles(observation, bad, good))
     else:
-        found = [*_prizes(sight, better, bad, good), *_counts(sight, bad, good)]
-        found += [*_sweeps(sight, worse, better), *_last_take(sight, bad, good)]
+        found = [*_prizes(observation, better, bad, good), *_counts(observation, bad, good)]
+        found += [*_sweeps(observation, worse, better), *_last_take(observation, bad, good)]
     facts = sorted(found, reverse=True)[:MOST_FACTS]
     if not facts:
-        last = sight.position.last
+        last = observation.position.last
         gain = "does better in the final count" if last else "leaves you better placed for the next"
         return _sentences(
             worse, "does about as well as the better move in this round", better, gain
@@ -109,10 +111,14 @@ def _safer(risk: float) -> str:
     return "keeps {} safe for now" if risk < SLIGHT else "loses {} only" + _often(risk)
 
 
-def _prizes(sight: Sight, better: Move, bad: Fate, good: Fate) -> Iterator[Fact]:
-    points, taken = sight.worth.points, sight.option_of(better)[4]
-    in_sight = sight.hand | sight.loose | sum(build[1] for build in sight.builds)
-    for card in bits(in_sight & sight.worth.scoring):
+def _prizes(
+    observation: Observation, better: Move, bad: CaptureStats, good: CaptureStats
+) -> Iterator[Fact]:
+    points, taken = observation.worth.points, observation.scored_move(better).won
+    visible = (
+        observation.hand | observation.loose | sum(build.cards for build in observation.builds)
+    )
+    for card in bits(visible & observation.worth.scoring):
         risked, missed = bad.loses(card) - good.loses(card), good.wins(card) - bad.wins(card)
         if min(risked + missed, max(risked, missed)) < LEAST_CHANCE:
             continue
@@ -128,13 +134,17 @@ def _prizes(sight: Sight, better: Move, bad: Fate, good: Fate) -> Iterator[Fact]
             gain = "lets you win {}" + _often(good.wins(card))
         else:  # a risk is set against a risk, so that the two figures compare
             gain = _safer(good.loses(card))
-        yield Fact((risked + missed) * points[card], prize_name(sight, card), loss, gain)
+        yield Fact((risked + missed) * points[card], prize_name(observation, card), loss, gain)
 
 
-def _counts(sight: Sight, bad: Fate, good: Fate) -> Iterator[Fact]:
+def _counts(observation: Observation, bad: CaptureStats, good: CaptureStats) -> Iterator[Fact]:
     """The cards or the spades, whichever matter more."""
-    plain, spade = sight.worth.each[-1], sight.worth.each[-4]  # KC and KS
-    others = "the other side" if sight.position.seats == 2 or sight.rules.teams else "the others"
+    plain, spade = observation.worth.each[-1], observation.worth.each[-4]  # KC and KS
+    others = (
+        "the other side"
+        if observation.position.seats == 2 or observation.rules.teams
+        else "the others"
+    )
     facts = []
     for cards, word, worth in ((DECK, "card", plain), (SPADES, "spade", spade - plain)):
         risked, missed = bad.loses(cards) - good.loses(cards), good.wins(cards) - bad.wins(cards)
@@ -150,39 +160,45 @@ def _counts(sight: Sight, bad: Fate, good: Fate) -> Iterator[Fact]:
     yield from sorted(facts)[-1:]
 
 
-def _sweeps(sight: Sight, worse: Move, better: Move) -> Iterator[Fact]:
-    if not sight.position.sweeps_score:
+def _sweeps(observation: Observation, worse: Move, better: Move) -> Iterator[Fact]:
+    if not observation.position.sweeps_score:
         return
-    sweep = f"a {sight.rules.terms.sweep}"
-    bad, good = (_sweepers(sight, move) for move in (worse, better))
+    sweep = f"a {observation.rules.terms.sweep}"
+    bad, good = (_sweepers(observation, move) for move in (worse, better))
     if good is None and bad is not None:
         yield Fact(1.0, sweep, "passes up {}", "scores {}")
     elif bad and not good:
         yield Fact(0.1 * bad, sweep, "leaves the table open to {}", "does not allow {}")
 
 
-def _sweepers(sight: Sight, move: Move) -> int | None:
+def _sweepers(observation: Observation, move: Move) -> int | None:
     """How many unseen cards could clear the table after `move`; None if the move itself does."""
-    _, _, loose, builds, _ = sight.option_of(move)
-    table = loose + sum(build[1] for build in builds)
-    kinds = (kind for kind in sight.values.kinds if sight.lister.haul(kind, loose, builds) == table)
-    return (sight.unseen & sum(kinds)).bit_count() if table else None
+    _, _, loose, builds, _ = observation.scored_move(move)
+    table = loose + sum(build.cards for build in builds)
+    kinds = (
+        kind
+        for kind in observation.values.kinds
+        if observation.lister.best_capture(kind, loose, builds) == table
+    )
+    return (observation.unseen & sum(kinds)).bit_count() if table else None
 
 
-def _last_take(sight: Sight, bad: Fate, good: Fate) -> Iterator[Fact]:
-    if sight.position.last and good.takes_last - bad.takes_last > 2 * LEAST_CHANCE:
+def _last_take(observation: Observation, bad: CaptureStats, good: CaptureStats) -> Iterator[Fact]:
+    if observation.position.last and good.takes_last - bad.takes_last > 2 * LEAST_CHANCE:
         loss, gain = "gives up {}" + _often(1 - bad.takes_last), "gets {}" + _often(good.takes_last)
-        yield Fact(0.5 + sight.rules.last_take, "the last take", loss, gain)
+        yield Fact(0.5 + observation.rules.last_take, "the last take", loss, gain)
 
 
-def _bundles(sight: Sight, bad: Fate, good: Fate) -> Iterator[Fact]:
-    own = sight.captured[sight.seat]
-    risk, safer = (fate.loses(own & -own) for fate in (bad, good))
+def _bundles(observation: Observation, bad: CaptureStats, good: CaptureStats) -> Iterator[Fact]:
+    own = observation.captured[observation.seat]
+    risk, safer = (stats.loses(own & -own) for stats in (bad, good))
     if risk - safer >= LEAST_CHANCE:
         yield Fact(2.0, "your bundle", "ends up losing {}" + _often(risk), _safer(safer))
-    few, many = (own.bit_count() - fate.loses(own) + fate.wins(DECK ^ own) for fate in (bad, good))
+    few, many = (
+        own.bit_count() - stats.loses(own) + stats.wins(DECK ^ own) for stats in (bad, good)
+    )
     if many - few >= LEAST_CARDS and round(many) > round(few):
-        end = "deal" if sight.position.last or sight.looks_to_last_round else "round"
+        end = "deal" if observation.position.last or observation.looks_to_last_round else "round"
         left = {0: "no cards", 1: "about 1 card"}.get(round(few), f"about {round(few)} cards")
         loss, gain = f"leaves you {left} when the {end} ends", f"leaves you about {round(many)}"
         yield Fact(1.0, "cards", loss, gain)

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from itertools import islice
 from math import inf
 
-from casino_p2p.bots.engine.lister import Builds, Lister, Option
+from casino_p2p.bots.engine.lister import Lister
 from casino_p2p.bots.engine.masks import DECK, SPADES, mask_of, rank_counts
+from casino_p2p.bots.engine.moves import Build, Builds, ScoredMove
 from casino_p2p.rules import DECK as CARDS
 from casino_p2p.rules import Move, Pile, View
 
@@ -34,24 +35,24 @@ def split_table(table: Iterable[Pile]) -> tuple[int, Builds]:
         if pile.value is None or pile.owner is None:
             loose |= 1 << pile.name
         else:
-            builds += ((pile.value, mask_of(pile.cards), pile.owner, pile.multiple),)
+            builds += (Build(pile.value, mask_of(pile.cards), pile.owner, pile.multiple),)
     return loose, builds
 
 
-def option_of(move: Move, seat: int, loose: int, builds: Builds) -> Option:
+def scored_move(move: Move, seat: int, loose: int, builds: Builds) -> ScoredMove:
     cards = mask_of(move.cards)
     card = 1 << move.card
     if move.kind == "trail":
-        return 0.0, card, loose | card, builds, 0
-    builds = tuple([build for build in builds if not build[1] & cards])
+        return ScoredMove(0.0, card, loose | card, builds, 0)
+    builds = tuple([build for build in builds if not build.cards & cards])
     if move.value is None:
-        return 0.0, card, loose & ~cards, builds, cards
+        return ScoredMove(0.0, card, loose & ~cards, builds, cards)
     total = move.card.rank + sum(pile.value or pile.name.rank for pile in move.piles)
-    builds += ((move.value, cards, seat, total != move.value),)
-    return 0.0, card, loose & ~cards, builds, 0
+    builds += (Build(move.value, cards, seat, total != move.value),)
+    return ScoredMove(0.0, card, loose & ~cards, builds, 0)
 
 
-class Sight:
+class Observation:
     def __init__(self, view: View) -> None:
         position = view.position
         self.view, self.position, self.rules = view, position, position.rules
@@ -64,7 +65,7 @@ class Sight:
         self.hand = mask_of(view.hand)
         self.loose, builds = split_table(position.table)
         self.captured = [mask_of(cards) for cards in position.captured]
-        on_table = self.loose + sum(build[1] for build in builds)
+        on_table = self.loose + sum(build.cards for build in builds)
         self.unseen = DECK & ~(self.hand | on_table | sum(self.captured))
         # A position from `View.imagine` may give the others cards that are not left to give.
         self.hand_sizes, spare = list(position.hand_sizes), self.unseen.bit_count()
@@ -73,13 +74,10 @@ class Sight:
                 self.hand_sizes[seat] = min(size, spare)
                 spare -= self.hand_sizes[seat]
         self.builds: Builds = tuple(
-            (
-                value,
-                cards,
-                owner if owner == self.seat or self.may_hide(value) else NOBODY,
-                multiple,
-            )
-            for value, cards, owner, multiple in builds
+            build
+            if build.owner == self.seat or self.may_hide(build.value)
+            else build._replace(owner=NOBODY)
+            for build in builds
         )
 
     def may_hide(self, value: int) -> int:
@@ -105,22 +103,22 @@ class Sight:
         """This move and the rest of the round."""
         return turns_from(self.seat, self.hand_sizes.copy())
 
-    def option_of(self, move: Move) -> Option:
-        return option_of(move, self.seat, self.loose, self.builds)
+    def scored_move(self, move: Move) -> ScoredMove:
+        return scored_move(move, self.seat, self.loose, self.builds)
 
-    def move_of(self, option: Option) -> Move:
-        _, bit, loose, builds, won = option
+    def move_of(self, scored: ScoredMove) -> Move:
+        _, bit, loose, builds, won = scored
         card = CARDS[bit.bit_length() - 1]
         if loose & bit:
             return Move("trail", card)
-        touched = won or builds[-1][1]
+        touched = won or builds[-1].cards
         piles = tuple([pile for pile in self.position.table if touched >> pile.name & 1])
-        return Move("take", card, piles) if won else Move("build", card, piles, builds[-1][0])
+        return Move("take", card, piles) if won else Move("build", card, piles, builds[-1].value)
 
     def distinct_moves(self, known: Iterable[Move] = (), limit: int = MOVES_READ) -> list[Move]:
         """`known` and the first legal moves; of those that differ only in suits, the richest."""
         richest: dict[object, Move] = {}
-        worth = self.worth.of
+        worth = self.worth.capture_value
         for move in (*known, *islice(self.view.legal_moves(), limit)):
             card, cards = 1 << move.card, mask_of(move.cards)
             touched = cards ^ card

@@ -53,7 +53,7 @@ def values_of(rules: Rules) -> Values:
 
 
 class Worth:
-    """By a set of cards: its `points`, and those with its share `of` the two majorities."""
+    """By a set of cards: its `points`, and its `capture_value`, which counts the majorities too."""
 
     def __init__(self, card_points: tuple[int, ...], most_cards: int, most_spades: int) -> None:
         levels = [
@@ -65,14 +65,14 @@ class Worth:
         self.points = points = Memo[int, int](
             lambda cards: sum([(cards & level).bit_count() for level in levels])
         )
-        self.of = Memo[int, float](
+        self.capture_value = Memo[int, float](
             lambda cards: (
                 points[cards]
                 + for_card * cards.bit_count()
                 + for_spade * (cards & SPADES).bit_count()
             )
         )
-        self.each = [0.0, *(self.of[1 << card] for card in DECK)]
+        self.each = [0.0, *(self.capture_value[1 << card] for card in DECK)]
         """By a card's bit length."""
 
 

@@ -16,8 +16,8 @@ TABLES = (
     LOOSE,  # by rank: how many lie loose, and whether the spade or Big Casino does
     HELD,  # the same for the seat's hand
     UNSEEN,  # and for the cards that it has not seen
-    HAUL,  # what a rank takes, by the odds that the other seat has it, and how many this one has
-    RANK_HAUL,  # the same more coarsely, by rank
+    CAPTURE,  # what a rank takes, by the odds that the other seat has it, and how many this one has
+    RANK_CAPTURE,  # the same more coarsely, by rank
     PASSED,  # what a rank takes, where the other seat did not take with it before
     SHOWN,  # by rank: that the other seat passed, spurned or proved it
     BUILD,  # by value, owner and whether it is multiple
@@ -49,22 +49,22 @@ def _kind(cards: int, rank: int) -> int:
 
 
 def rank_rows(
-    rank: int, loose: int, hand: int, unseen: int, haul: int, bait: int, shown: int, odds: int
+    rank: int, loose: int, hand: int, unseen: int, capture: int, bait: int, shown: int, odds: int
 ) -> list[int]:
-    held, worth = hand.bit_count(), min(POINTS[haul], 3)
+    held, worth = hand.bit_count(), min(POINTS[capture], 3)
     rows = [
         table + _kind(cards, rank)
         for table, cards in ((LOOSE, loose), (HELD, hand), (UNSEEN, unseen))
         if cards
     ]
-    if haul:
-        size = min(haul.bit_count(), 6) - 1
-        rows.append(HAUL + ((size + 6 * worth) * 8 + odds) * 3 + min(held, 2))
-        rows.append(RANK_HAUL + (rank - 1) * 16 + 8 * bool(worth) + 4 * bool(held) + odds // 2)
+    if capture:
+        size = min(capture.bit_count(), 6) - 1
+        rows.append(CAPTURE + ((size + 6 * worth) * 8 + odds) * 3 + min(held, 2))
+        rows.append(RANK_CAPTURE + (rank - 1) * 16 + 8 * bool(worth) + 4 * bool(held) + odds // 2)
     if shown and odds:
         rows.append(SHOWN + (rank - 1) * 3 + shown - 1)
         if shown < 3:
-            rows.append(PASSED + (shown - 1) * 20 + (1 + worth if haul else 0) * 4 + odds // 2)
+            rows.append(PASSED + (shown - 1) * 20 + (1 + worth if capture else 0) * 4 + odds // 2)
     if bait and odds and shown < 3:
         rows.append(BAIT + shown * 16 + 8 * bool(bait & loose) + 4 * bool(worth) + odds // 2)
     return rows
@@ -102,7 +102,7 @@ def pair_rows(
     return rows
 
 
-def standing_rows(rounds: int, cards: int, others: int, spades: int, theirs: int) -> list[int]:
+def tally_rows(rounds: int, cards: int, others: int, spades: int, theirs: int) -> list[int]:
     return [
         CARDS + min(cards, 27),
         CARDS + 28 + min(others, 27),

@@ -5,7 +5,8 @@ likes to move there, in points too. Each fact about the position picks a row of 
 are added up, and of the sums that are above zero the first half count for the seat and the second
 against it. `scripts/tune-bots` trains both.
 
-A row is one long integer with 16 bits a unit, so that Python adds a whole row in one step.
+A row is one long integer with a lane of 16 bits for each unit, so that one addition in Python adds
+a whole row. `_output` turns the sums into a value with a few more operations on the whole integer.
 """
 
 import zlib
@@ -14,11 +15,11 @@ from functools import cached_property
 from importlib.resources import files
 from itertools import combinations
 
-from casino_p2p.bots.engine.lister import Build
 from casino_p2p.bots.engine.masks import ACES, BIG_CASINO, OF_VALUE, UP_TO, Memo
+from casino_p2p.bots.engine.moves import Build
 from casino_p2p.bots.network import features
 from casino_p2p.bots.network.features import BUILD, BUILD_RISK, MOVED, ODDS, SIGNS
-from casino_p2p.bots.network.public_state import POINTS, RANKS, REACH, Spot, hauls
+from casino_p2p.bots.network.public_state import POINTS, RANKS, REACH, PublicState, best_captures
 from casino_p2p.rules import Rules
 
 UNITS = 128
@@ -26,11 +27,29 @@ UNITS = 128
 SCALE = 1024
 
 _LANE = 0xFFFF
+# A 1 in every lane.
 _ONES = ((1 << 16 * UNITS) - 1) // _LANE
-# Added to every sum, so that a unit's top bit says whether it is above zero.
+# 2**15 in every lane. Rows are signed, so they borrow from the lane above. Adding this once to
+# their total repays that: each lane then holds its own sum plus 2**15.
 _ZERO = _ONES << 15
-# Flipping a unit's bits negates it modulo _LANE, and that modulus adds all units up.
+# Every bit of the upper half of the lanes: the units that count against the seat.
 _AGAINST = _ONES * _LANE >> 8 * UNITS << 8 * UNITS
+
+
+def _output(sums: int) -> float:
+    """In points, the lower units' positive sums less the upper units'. `sums` includes _ZERO.
+
+    Each sum, and the result, must be smaller than 2**15 steps, which is 32 points.
+    """
+    # A lane's top bit is set just where its sum is not negative.
+    tops = sums & _ZERO
+    # 0x8000 - 1 is 0x7FFF, so this keeps the sum in those lanes and clears the others.
+    positive = sums & (tops - (tops >> 15))
+    # 2**16 is 1 modulo 0xFFFF, so the remainder adds up the lanes, as casting out nines adds up
+    # digits. A flipped lane holds 0xFFFF - x, which counts as -x.
+    total = (positive ^ _AGAINST) % _LANE
+    # The upper half of the remainders stands for the negative totals.
+    return (total - _LANE if total >> 15 else total) / SCALE
 
 
 def knows(rules: Rules, seats: int) -> bool:
@@ -44,7 +63,10 @@ def options_of(rules: Rules) -> int:
 
 
 def terms(hand: int) -> tuple[int, ...]:
-    """A hand as `Prospect.value` takes it: its cards of each rank, and its pairs of numbers."""
+    """A hand as `Accumulator.value` takes it: its cards of each rank, and its pairs of numbers.
+
+    A pair is negative, to tell it from a mask of cards, and has a rank in each of two nibbles.
+    """
     held = [(rank, hand & of) for rank, of in RANKS if hand & of]
     pairs = combinations([rank for rank, _ in held if rank <= 10], 2)
     return (*[cards for _, cards in held], *[-(16 * high + low) for low, high in pairs])
@@ -59,7 +81,7 @@ class Network:
         self.ranks = self._summed(features.rank_rows, 30_000)
         self.waiting = self._summed(features.waiting_rows, 10_000)
         self.pairs = self._summed(features.pair_rows, 10_000)
-        self.standings = self._summed(features.standing_rows, 2000)
+        self.tallies = self._summed(features.tally_rows, 2000)
         self.stages = self._summed(features.stage_rows, 2000)
 
     @cached_property
@@ -79,16 +101,16 @@ VALUE = Network("value")
 RIVAL = Network("rival")
 
 
-class Prospect(dict[int, int]):
-    """What a network makes of a spot for the seat that has just moved, with any hand that it kept.
+class Accumulator(dict[int, int]):
+    """What a network makes of a state for the seat that has just moved, with any hand that it kept.
 
     As a mapping it remembers what each of a hand's `terms` adds to the sums.
     """
 
-    __slots__ = ("_facts", "_lead", "_network", "_odds", "_reach", "_seat", "_spot", "_sums")
+    __slots__ = ("_facts", "_lead", "_network", "_odds", "_reach", "_seat", "_state", "_sums")
 
-    def __init__(self, network: Network, spot: Spot, seat: int, options: int) -> None:
-        loose, builds, hidden, rounds, taker, seats, moved = self._spot = spot
+    def __init__(self, network: Network, state: PublicState, seat: int, options: int) -> None:
+        loose, builds, hidden, rounds, taker, seats, moved = self._state = state
         held, cards, spades, points, _, _, _, _ = seats[seat]
         other = seats[1 - seat]
         self._network, self._seat, self._lead = network, seat, points - other.points
@@ -96,7 +118,7 @@ class Prospect(dict[int, int]):
         totals, feeders = REACH[loose]
         takers = totals >> 4
         for build in builds:
-            takers |= OF_VALUE[build[0]]
+            takers |= OF_VALUE[build.value]
         self._reach = totals, feeders, takers, hidden & UP_TO[10], hidden.bit_count()
         bait = other.held and other.trailed
         self._facts = [
@@ -105,33 +127,31 @@ class Prospect(dict[int, int]):
                 loose & of,
                 0,
                 unseen := hidden & of,
-                haul,
-                haul & bait,
+                capture,
+                capture & bait,
                 shown,
                 7 if shown == 3 else odds[unseen.bit_count()],
             )
-            for (rank, of), haul, shown in zip(
+            for (rank, of), capture, shown in zip(
                 RANKS,
-                hauls(loose, builds),
+                best_captures(loose, builds),
                 SIGNS[other.proved, other.passed, other.spurned],
                 strict=True,
             )
         ]
         sums = network.stages[rounds, held, other.held, taker == seat, loose.bit_count(), options]
-        sums += network.standings[rounds, cards, other.cards, spades, other.spades] + _ZERO
+        sums += network.tallies[rounds, cards, other.cards, spades, other.spades] + _ZERO
         if held:
             sums += network.rows[MOVED + moved]
         for build in builds:
-            sums += self._build_rows(build, False, self._facts[build[0] - 1][-1])
+            sums += self._build_rows(build, False, self._facts[build.value - 1][-1])
         self._sums: int = sum(map(network.ranks.__getitem__, self._facts), sums)
 
     def value(self, hand: tuple[int, ...]) -> float:
         sums = self._sums
         for term in hand:
             sums += self[term]
-        above = sums & _ZERO
-        total = (sums & above - (above >> 15) ^ _AGAINST) % _LANE
-        return self._lead + (total - _LANE if total >> 15 else total) / SCALE
+        return self._lead + _output(sums)
 
     def __missing__(self, term: int) -> int:
         sums = self[term] = self._held(term) if term > 0 else self._plan(*divmod(-term, 16))
@@ -139,13 +159,13 @@ class Prospect(dict[int, int]):
 
     def _held(self, cards: int) -> int:
         facts = self._facts[cards.bit_length() - 1 >> 2]
-        rank, loose, _, unseen, haul, bait, shown, before = facts
+        rank, loose, _, unseen, capture, bait, shown, before = facts
         unseen ^= cards
         odds = 7 if shown == 3 else self._odds[unseen.bit_count()]
         ranks = self._network.ranks
-        sums = ranks[rank, loose, cards, unseen, haul, bait, shown, odds] - ranks[facts]
-        for build in self._spot.builds:
-            if build[0] == rank:
+        sums = ranks[rank, loose, cards, unseen, capture, bait, shown, odds] - ranks[facts]
+        for build in self._state.builds:
+            if build.value == rank:
                 sums += self._build_rows(build, True, odds) - self._build_rows(build, False, before)
         if rank > 10:
             return sums
@@ -157,7 +177,7 @@ class Prospect(dict[int, int]):
         waiting = self._network.waiting[
             rank,
             cards & BIG_CASINO > 0,
-            2 * (haul > 0) + (takers & 1),
+            2 * (capture > 0) + (takers & 1),
             8 * likely // count,
             16 * exposed // count,
             (fed & ACES).bit_count(),
@@ -166,17 +186,17 @@ class Prospect(dict[int, int]):
 
     def _plan(self, high: int, low: int) -> int:
         facts = self._facts
-        haul = facts[high - low - 1][4]
-        if not haul:
+        capture = facts[high - low - 1][4]
+        if not capture:
             return self._network.pairs[high, low, 0]
         totals, _, takers, numbers, count = self._reach
-        used, taken, highs = haul & self._spot.loose, facts[high - 1][4], OF_VALUE[high]
+        used, taken, highs = capture & self._state.loose, facts[high - 1][4], OF_VALUE[high]
         overlap = used and 1 + (used & taken > 0) + (used & taken == used)
         rivals = numbers & (totals << 4 * low - 4 | takers) & ~(highs | OF_VALUE[low])
         risk = 16 * rivals.bit_count() // count
         takes = 2 * (facts[low - 1][4] > 0) + (taken > 0)
         hidden = (numbers & highs).bit_count()
-        return self._network.pairs[high, low, overlap, hidden, POINTS[haul] > 0, risk, takes]
+        return self._network.pairs[high, low, overlap, hidden, POINTS[capture] > 0, risk, takes]
 
     def _build_rows(self, build: Build, held: bool, odds: int) -> int:
         value, cards, owner, multiple = build

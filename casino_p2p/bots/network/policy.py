@@ -2,17 +2,17 @@
 
 from math import exp
 
-from casino_p2p.bots.engine.lister import Option
 from casino_p2p.bots.engine.masks import ALIKE, OF_VALUE, Memo, bits, rank_of
-from casino_p2p.bots.engine.observation import Sight
+from casino_p2p.bots.engine.moves import ScoredMove
+from casino_p2p.bots.engine.observation import Observation
 from casino_p2p.bots.engine.weights import EAGER_SHARE, EAGERNESS, family, load
-from casino_p2p.bots.network.network import RIVAL, VALUE, Prospect, options_of, terms
-from casino_p2p.bots.network.public_state import RANKS, Spot
+from casino_p2p.bots.network.network import RIVAL, VALUE, Accumulator, options_of, terms
+from casino_p2p.bots.network.public_state import RANKS, PublicState
 
 # An opponent makes a move that it rates this much lower e times less often.
 TEMPERATURE = 0.12
 # Work is counted in about a microsecond each, and never timed.
-PROSPECT_WORK = 80
+ACCUMULATOR_WORK = 80
 VALUE_WORK = 8
 
 
@@ -33,68 +33,76 @@ _RESTS = Memo(_rest)
 class Choice:
     """A move, whatever else is in the hand."""
 
-    __slots__ = ("eagerness", "needs", "option", "prospect", "spot")
-    spot: Spot
+    __slots__ = ("accumulator", "eagerness", "needs", "scored", "state")
+    state: PublicState
     """Where it leads, once a policy has rated it."""
 
-    def __init__(self, option: Option, seat: int) -> None:
-        self.option = option
+    def __init__(self, scored: ScoredMove, seat: int) -> None:
+        self.scored = scored
         self.needs = 0
         """The ranks that the seat must keep for its builds."""
-        for value, _, owner, _ in option[3]:
+        for value, _, owner, _ in scored.builds:
             if owner == seat:
                 self.needs |= OF_VALUE[value]
-        self.prospect: Prospect | None = None
+        self.accumulator: Accumulator | None = None
         self.eagerness = 1.0
 
 
 class Policy:
-    """The moves at a spot: this seat's by their value, and the other's as a rival rates them."""
+    """The moves at a state: this seat's by their value, and the other's as a rival rates them."""
 
-    def __init__(self, sight: Sight) -> None:
-        self._lister, self._seat, self._options = sight.lister, sight.seat, options_of(sight.rules)
+    def __init__(self, observation: Observation) -> None:
+        self._lister = observation.lister
+        self._seat = observation.seat
+        self._options = options_of(observation.rules)
         self._stage = load(family(2)).stages[0]  # the lister's own scores are not used
         self.work = 0
 
-    def choices(self, spot: Spot, seat: int, cards: int) -> dict[int, list[Choice]]:
+    def choices(self, state: PublicState, seat: int, cards: int) -> dict[int, list[Choice]]:
         """By card, the moves of any hand among `cards`."""
         choices: dict[int, list[Choice]] = {card: [] for card in bits(cards)}
-        for option in self._lister.options(seat, cards, spot.loose, spot.builds, 0, self._stage):
-            choices[option[1]].append(Choice(option, seat))
+        for scored in self._lister.scored_moves(
+            seat, cards, state.loose, state.builds, 0, self._stage
+        ):
+            choices[scored.card].append(Choice(scored, seat))
         self.work += 2 * VALUE_WORK * len(choices)
         return choices
 
-    def prospect(self, spot: Spot, seat: int, choice: Choice) -> Prospect:
+    def accumulator(self, state: PublicState, seat: int, choice: Choice) -> Accumulator:
         network = VALUE if seat == self._seat else RIVAL
-        choice.spot = spot.after(seat, choice.option)
-        choice.prospect = Prospect(network, choice.spot, seat, self._options)
-        gain = self._lister.worth.of[choice.option[4]]
+        choice.state = state.after(seat, choice.scored)
+        choice.accumulator = Accumulator(network, choice.state, seat, self._options)
+        gain = self._lister.worth.capture_value[choice.scored.won]
         choice.eagerness = exp(EAGERNESS * gain / TEMPERATURE)
-        self.work += PROSPECT_WORK
-        return choice.prospect
+        self.work += ACCUMULATOR_WORK
+        return choice.accumulator
 
-    def closing(self, spot: Spot) -> float:
+    def closing(self, state: PublicState) -> float:
         """This seat's value of a round that the other has ended, when both know the same."""
-        self.work += PROSPECT_WORK // 2
-        return -Prospect(VALUE, spot, 1 - self._seat, self._options).value(())
+        self.work += ACCUMULATOR_WORK // 2
+        return -Accumulator(VALUE, state, 1 - self._seat, self._options).value(())
 
     def values(
-        self, spot: Spot, seat: int, hand: int, choices: dict[int, list[Choice]] | None = None
+        self,
+        state: PublicState,
+        seat: int,
+        hand: int,
+        choices: dict[int, list[Choice]] | None = None,
     ) -> list[tuple[float, Choice]]:
-        choices = choices or self.choices(spot, seat, hand)
+        choices = choices or self.choices(state, seat, hand)
         if seat != self._seat and len(only := choices.get(hand, [])) == 1:
             # The other seat's last card, with one way to play it: a rating would decide nothing.
-            only[0].spot = spot.after(seat, only[0].option)
+            only[0].state = state.after(seat, only[0].scored)
             self.work += 2 * VALUE_WORK
             return [] if only[0].needs else [(0.0, only[0])]
         values = []
         for card, kept, ranks in _PLAYS[hand]:
             for choice in choices[card]:
                 if not choice.needs & ~ranks:
-                    prospect = choice.prospect
-                    if prospect is None:
-                        prospect = self.prospect(spot, seat, choice)
-                    values.append((prospect.value(kept), choice))
+                    accumulator = choice.accumulator
+                    if accumulator is None:
+                        accumulator = self.accumulator(state, seat, choice)
+                    values.append((accumulator.value(kept), choice))
         self.work += VALUE_WORK * len(values)
         return values
 

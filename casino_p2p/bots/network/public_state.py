@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from casino_p2p.bots.engine.groups import PATTERNS, SEVERAL, SUMS, Pattern, pick
-from casino_p2p.bots.engine.lister import Builds, Option
 from casino_p2p.bots.engine.masks import OF_VALUE, SPADES, UP_TO, Memo, rank_counts, rank_of
-from casino_p2p.bots.engine.observation import Sight, option_of, split_table
+from casino_p2p.bots.engine.moves import Builds, ScoredMove
+from casino_p2p.bots.engine.observation import Observation, scored_move, split_table
 from casino_p2p.bots.engine.worth import worth_of
 from casino_p2p.rules import Position, Rules
 
@@ -26,7 +26,7 @@ def _patterns(counts: int) -> list[Pattern]:
     ]
 
 
-def _loose_hauls(loose: int) -> list[int]:
+def _loose_captures(loose: int) -> list[int]:
     numbers = [
         loose & whole | pick(loose, partial) if partial else loose & whole
         for whole, partial, _ in _PATTERNS[rank_counts(loose) & UP_TO[10]]
@@ -35,9 +35,9 @@ def _loose_hauls(loose: int) -> list[int]:
     return [*numbers, jacks & -jacks, queens & -queens, kings & -kings]
 
 
-def hauls(loose: int, builds: Builds) -> list[int]:
+def best_captures(loose: int, builds: Builds) -> list[int]:
     """By rank from the ace, the most that a card takes from the table."""
-    found = _LOOSE_HAULS[loose].copy()
+    found = _LOOSE_CAPTURES[loose].copy()
     for value, cards, _, _ in builds:
         found[value - 1] |= cards
     return found
@@ -46,8 +46,8 @@ def hauls(loose: int, builds: Builds) -> list[int]:
 def _takers(table: tuple[int, Builds]) -> list[int]:
     """By a number of points, the ranks that can take at least that many."""
     takers = [0] * 9
-    for (_, ranks), haul in zip(RANKS, hauls(*table), strict=True):
-        for points in range(POINTS[haul] + 1 if haul else 0):
+    for (_, ranks), capture in zip(RANKS, best_captures(*table), strict=True):
+        for points in range(POINTS[capture] + 1 if capture else 0):
             takers[points] |= ranks
     return takers
 
@@ -61,7 +61,7 @@ def _reach(loose: int) -> tuple[int, int]:
 _REVERSED = Memo[int, int](lambda sums: int(f"{sums:010x}"[::-1], 16))
 REACH = Memo(_reach, 5000)
 _PATTERNS = Memo(_patterns, 5000)
-_LOOSE_HAULS = Memo(_loose_hauls, 5000)
+_LOOSE_CAPTURES = Memo(_loose_captures, 5000)
 TAKERS = Memo(_takers, 2000)
 
 
@@ -81,7 +81,7 @@ class Seat(NamedTuple):
     """The card that it has just trailed, perhaps to take it back."""
 
 
-class Spot(NamedTuple):
+class PublicState(NamedTuple):
     loose: int
     builds: Builds
     hidden: int
@@ -94,9 +94,9 @@ class Spot(NamedTuple):
     """The last move: its rank from 0, plus 13 for a take, 26 for a build, and 39 for
     trailing a card that could have taken."""
 
-    def after(self, seat: int, option: Option) -> "Spot":
-        _, card, loose, builds, won = option
-        held, cards, spades, scored, proved, passed, spurned, _ = self.seats[seat]
+    def after(self, seat: int, scored: ScoredMove) -> "PublicState":
+        _, card, loose, builds, won = scored
+        held, cards, spades, total, proved, passed, spurned, _ = self.seats[seat]
         rank, gain = rank_of(card), POINTS[won]
         others, trailed = ~OF_VALUE[rank], loose & card
         takers = TAKERS[self.loose, self.builds]
@@ -111,7 +111,7 @@ class Spot(NamedTuple):
             held - 1,
             cards + won.bit_count(),
             spades + (won & SPADES).bit_count(),
-            scored + gain,
+            total + gain,
             proved,
             passed & others,
             spurned & others,
@@ -120,37 +120,39 @@ class Spot(NamedTuple):
         seats = (self.seats[0], mover) if seat else (mover, self.seats[1])
         moved = rank - 1 + (13 if won else 26 if not trailed else 39 if takers[0] & card else 0)
         taker = seat if won else self.taker
-        return Spot(loose, builds, self.hidden ^ card, self.rounds, taker, seats, moved)
+        return PublicState(loose, builds, self.hidden ^ card, self.rounds, taker, seats, moved)
 
 
-def spots_of_round(sight: Sight) -> list[Spot]:
-    """The spot before each of this round's plays, and lastly the present one."""
-    position = sight.position
+def states_of_round(observation: Observation) -> list[PublicState]:
+    """The state before each of this round's plays, and lastly the present one."""
+    position = observation.position
     tables = [split_table(play.table_before) for play in position.plays]
-    options = [
-        option_of(play.move, play.seat, *table)
+    moves = [
+        scored_move(play.move, play.seat, *table)
         for play, table in zip(position.plays, tables, strict=True)
     ]
-    hidden = sight.unseen | sight.hand
-    held, captured = sight.hand_sizes.copy(), sight.captured.copy()
-    for play, option in zip(position.plays, options, strict=True):
-        hidden |= option[1]
+    hidden = observation.unseen | observation.hand
+    held, captured = observation.hand_sizes.copy(), observation.captured.copy()
+    for play, scored in zip(position.plays, moves, strict=True):
+        hidden |= scored.card
         held[play.seat] += 1
-        captured[play.seat] &= ~option[4]
+        captured[play.seat] &= ~scored.won
     first, second = (
         Seat(count, cards.bit_count(), (cards & SPADES).bit_count(), POINTS[cards])
         for count, cards in zip(held, captured, strict=True)
     )
-    loose, builds = tables[0] if tables else (sight.loose, sight.builds)
+    loose, builds = tables[0] if tables else (observation.loose, observation.builds)
     # Who took last before this round's takes is forgotten, and matters little until the last.
     rounds = min(position.rounds_left, 5)
-    spots = [Spot(loose, builds, hidden, rounds, position.last_taker, (first, second))]
-    for play, option in zip(position.plays, options, strict=True):
-        spots.append(spots[-1].after(play.seat, option))
+    states = [PublicState(loose, builds, hidden, rounds, position.last_taker, (first, second))]
+    for play, scored in zip(position.plays, moves, strict=True):
+        states.append(states[-1].after(play.seat, scored))
     # An imagined position has builds and proofs that no play accounts for.
     first, second = (
         seat._replace(proved=sum(OF_VALUE[value] for value in values if hidden & OF_VALUE[value]))
-        for seat, values in zip(spots[-1].seats, position.proved, strict=True)
+        for seat, values in zip(states[-1].seats, position.proved, strict=True)
     )
-    spots[-1] = spots[-1]._replace(loose=sight.loose, builds=sight.builds, seats=(first, second))
-    return spots
+    states[-1] = states[-1]._replace(
+        loose=observation.loose, builds=observation.builds, seats=(first, second)
+    )
+    return states

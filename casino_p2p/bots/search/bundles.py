@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from casino_p2p.bots.engine.lister import Option
 from casino_p2p.bots.engine.masks import OF_VALUE, bits, rank_of
-from casino_p2p.bots.engine.observation import Sight
+from casino_p2p.bots.engine.moves import ScoredMove
+from casino_p2p.bots.engine.observation import Observation
 from casino_p2p.bots.engine.odds import chance_of_any
 from casino_p2p.bots.search.evaluation import lead
 from casino_p2p.bots.search.playout import Takes
@@ -40,40 +40,54 @@ def glance(
 
 
 class BundlePlayouts:
-    def __init__(self, sight: Sight) -> None:
-        position = sight.position
-        self.sight = sight
+    def __init__(self, observation: Observation) -> None:
+        position = observation.position
+        self.observation = observation
         self._sizes = [len(cards) for cards in position.captured]
         self._tops = [0 if top is None else OF_VALUE[top.rank] for top in position.tops]
-        self._seats = [turn[0] for turn in sight.turns()]
-        self._last = position.last or sight.looks_to_last_round
-        if sight.looks_to_last_round:
+        self._seats = [turn[0] for turn in observation.turns()]
+        self._last = position.last or observation.looks_to_last_round
+        if observation.looks_to_last_round:
             first = position.dealer + 1
             self._seats += [(first + turn) % position.seats for turn in range(position.stock)]
         self.length = len(self._seats)
 
     def score(self, move: Move) -> float:
-        sight, card = self.sight, 1 << move.card
+        observation, card = self.observation, 1 << move.card
         scores = glance(
-            sight.seat, card, sight.hand ^ card, sight.loose, self._sizes, self._tops, sight.unseen
+            observation.seat,
+            card,
+            observation.hand ^ card,
+            observation.loose,
+            self._sizes,
+            self._tops,
+            observation.unseen,
         )
         return scores[move.kind == "trail"]
 
     def candidates(self) -> list[Move]:
-        by_rank = {(move.kind, move.card.rank): move for move in self.sight.view.legal_moves()}
+        by_rank = {
+            (move.kind, move.card.rank): move for move in self.observation.view.legal_moves()
+        }
         return sorted(by_rank.values(), key=self.score, reverse=True)
 
     def run(
-        self, option: Option, world: Sequence[int], eager: bool = False, takes: Takes | None = None
+        self,
+        scored: ScoredMove,
+        world: Sequence[int],
+        eager: bool = False,
+        takes: Takes | None = None,
     ) -> float:
         """The mover's expected lead in cards, if `world` holds the hands. Nobody here is `eager`.
 
         Each take is added to `takes`, with any bundle that it steals, and so are the leftovers.
         """
-        sight = self.sight
+        observation = self.observation
         hands, sizes, tops = list(world), self._sizes.copy(), self._tops.copy()
-        loose, hidden, taker = sight.loose, sight.unseen | sight.hand, sight.position.last_taker
-        card, taking, bundles = option[1], bool(option[4]), list(sight.captured)
+        loose = observation.loose
+        hidden = observation.unseen | observation.hand
+        taker = observation.position.last_taker
+        card, taking, bundles = scored.card, bool(scored.won), list(observation.captured)
         for turn, seat in enumerate(self._seats):
             hand = hands[seat] = hands[seat] or hands[seat + len(sizes)]
             if turn:
@@ -103,8 +117,8 @@ class BundlePlayouts:
                 sizes[taker] += loose.bit_count()
                 if takes is not None:
                     takes.append((taker, loose))
-            return lead([float(size) for size in sizes], sight.seat)
-        return lead(self._kept(sizes, tops, hidden), sight.seat)
+            return lead([float(size) for size in sizes], observation.seat)
+        return lead(self._kept(sizes, tops, hidden), observation.seat)
 
     def _kept(self, sizes: list[int], tops: list[int], unseen: int) -> list[float]:
         """Bundle sizes less what the next round is likely to steal, plus a share of the loot."""

@@ -10,7 +10,7 @@ from itertools import islice
 from math import inf
 
 from casino_p2p.bots.engine.masks import SPADES, bits, mask_of, rank_counts
-from casino_p2p.bots.engine.observation import Sight
+from casino_p2p.bots.engine.observation import Observation
 from casino_p2p.bots.search.playout import Takes
 from casino_p2p.rules import DECK, Card, Move, Over, Position, View
 
@@ -26,9 +26,9 @@ class TooLarge(Exception):
     """The table is too crowded to solve within the work allowed."""
 
 
-def applies(sight: Sight) -> bool:
-    position = sight.position
-    known = sight.unseen.bit_count() == position.hand_sizes[sight.next_seat]
+def applies(observation: Observation) -> bool:
+    position = observation.position
+    known = observation.unseen.bit_count() == position.hand_sizes[observation.next_seat]
     return position.seats == 2 and position.last and known
 
 
@@ -38,12 +38,12 @@ def lead_in(value: float) -> float:
 
 
 class Endgame:
-    def __init__(self, sight: Sight, think: float) -> None:
-        self._view = sight.view
-        self._worth = sight.worth
+    def __init__(self, observation: Observation, think: float) -> None:
+        self._view = observation.view
+        self._worth = observation.worth
         # Counting out goes card by card, so there even the aces differ.
-        self._distinct_cards = sight.worth.scoring if sight.rules.count_out else 0
-        self._other = tuple(DECK[card.bit_length() - 1] for card in bits(sight.unseen))
+        self._distinct_cards = observation.worth.scoring if observation.rules.count_out else 0
+        self._other = tuple(DECK[card.bit_length() - 1] for card in bits(observation.unseen))
         self._bounds: dict[object, tuple[float, float]] = {}
         self._allowed = think * WORK_PER_SECOND
         self.work = 0
@@ -123,7 +123,7 @@ class Endgame:
             key = (move.kind, move.value, self._kind(card), self._kind(loose), built)
             if key not in seen:
                 seen.add(key)
-                worth = self._worth.of[mask_of(move.cards)]
+                worth = self._worth.capture_value[mask_of(move.cards)]
                 yield {"take": worth, "build": worth / 2, "trail": -worth}[move.kind], move
 
     def _kind(self, cards: int) -> tuple[int, ...]:

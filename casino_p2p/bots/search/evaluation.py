@@ -11,7 +11,7 @@ from casino_p2p.bots.engine.worth import Worth
 from casino_p2p.rules import Position
 
 # A side's cards, spades, points in cards and other points are packed in 20 bits, and all sides in
-# one integer, so that a take is one addition and a standing one look-up.
+# one integer, so that a take is one addition and a lead one look-up.
 SIDE_BITS = 20
 POINT = 1 << 10
 BONUS = 1 << 15
@@ -36,13 +36,13 @@ class Tables:
 
     def __init__(self, lister: Lister) -> None:
         self._lister = lister
-        self._hauls = Memo(self._list_hauls)
+        self._captures = Memo(self._list_captures)
 
     def terms(self, loose: int, unseen: int) -> tuple[float, ...]:
         total = unseen.bit_count() or 1
         chances = CHANCES[total]
         wanted, chance, best, mean = 0, 0.0, 0.0, 0.0
-        for worth, cards in self._hauls[loose]:
+        for worth, cards in self._captures[loose]:
             if count := (unseen & cards).bit_count():
                 wanted += count
                 best += (chances[wanted] - chance) * worth
@@ -52,7 +52,7 @@ class Tables:
             1.0,
             1 / total,
             self._lister.worth.points[unseen] / total,
-            self._lister.worth.of[loose],
+            self._lister.worth.capture_value[loose],
             loose.bit_count(),
             (loose & UP_TO[5]).bit_count(),  # low cards invite builds
             chance,  # that a hand can take anything
@@ -60,16 +60,16 @@ class Tables:
             mean / total,  # the worth of one card's take
         )
 
-    def _list_hauls(self, loose: int) -> list[tuple[float, int]]:
+    def _list_captures(self, loose: int) -> list[tuple[float, int]]:
         """What each kind of card that can take would win, with its cards, richest first."""
-        lister, worth = self._lister, self._lister.worth.of
+        lister, worth = self._lister, self._lister.worth.capture_value
         takers = lister.takers(loose)
-        hauls = [
-            (worth[lister.haul(kind, loose, ())] + worth[kind] / kind.bit_count(), kind)
+        captures = [
+            (worth[lister.best_capture(kind, loose, ())] + worth[kind] / kind.bit_count(), kind)
             for kind in lister.values.kinds
             if kind & takers
         ]
-        return sorted(hauls, reverse=True)
+        return sorted(captures, reverse=True)
 
 
 def lead(values: list[float], side: int) -> float:
@@ -77,7 +77,7 @@ def lead(values: list[float], side: int) -> float:
     return values[side] - (sum(values) - values[side]) / (len(values) - 1)
 
 
-class Standing:
+class ExpectedLead:
     """The expected lead of one side, from what has been captured so far."""
 
     def __init__(self, position: Position, side: int, outlook: Outlook) -> None:

@@ -4,12 +4,13 @@ from dataclasses import dataclass
 from functools import partial
 from math import exp
 
-from casino_p2p.bots.engine.lister import Builds, Lister, Option
+from casino_p2p.bots.engine.lister import Lister
 from casino_p2p.bots.engine.masks import rank_of
-from casino_p2p.bots.engine.observation import Sight, split_table
+from casino_p2p.bots.engine.moves import Builds, ScoredMove
+from casino_p2p.bots.engine.observation import Observation, split_table
 from casino_p2p.bots.engine.weights import TEMPERATURE, Stage, stage_index
 from casino_p2p.bots.network.policy import Policy, chances
-from casino_p2p.bots.network.public_state import Spot
+from casino_p2p.bots.network.public_state import PublicState
 from casino_p2p.bots.search.playout import Playouts
 from casino_p2p.bots.search.worlds import Likelihood
 
@@ -36,19 +37,19 @@ class Seen:
 
 def likelihoods(playouts: Playouts) -> dict[int, Likelihood]:
     """For each other seat that has moved in this round, how well a hand explains its plays."""
-    sight = playouts.sight
-    position = sight.position
+    observation = playouts.observation
+    position = observation.position
     if position.rules.draw:  # the hand that made a play is not the hand held now
         return {}
     sizes, played = list(position.hand_sizes), [0] * position.seats
-    hidden = sight.unseen | sight.hand
+    hidden = observation.unseen | observation.hand
     seen: dict[int, list[Seen]] = {}
     for play in reversed(position.plays):
         seat, move, card = play.seat, play.move, 1 << play.move.card
         sizes[seat] += 1
         played[seat] |= card
         hidden |= card
-        if seat != sight.seat and position.hand_sizes[seat]:
+        if seat != observation.seat and position.hand_sizes[seat]:
             index = stage_index(sizes[seat], sizes[(seat + 1) % position.seats], position.last)
             loose, builds = split_table(play.table_before)
             stage = playouts.weights.stages[index]
@@ -62,47 +63,49 @@ def _likelihood(lister: Lister, seat: int, plays: list[Seen], held: int) -> floa
     likelihood = 1.0
     for play in plays:
         hand = held | play.played_since
-        options = lister.options(
+        moves = lister.scored_moves(
             seat, hand, play.loose, play.builds, play.hidden & ~hand, play.stage
         )
         matching = total = 0.0
-        for option in options:
-            odds = exp(min(option[0] / (TEMPERATURE * LOOSENESS), 500))
+        for scored in moves:
+            odds = exp(min(scored.score / (TEMPERATURE * LOOSENESS), 500))
             total += odds
-            if option[1] == play.card and _is_like(option, play.kind, play.value):
+            if scored.card == play.card and _is_like(scored, play.kind, play.value):
                 matching += odds
         likelihood *= SURPRISE + matching / total
     return likelihood
 
 
-def network_likelihoods(sight: Sight, policy: Policy, spots: list[Spot]) -> dict[int, Likelihood]:
-    """The same for two seats, by what a rival would have played at each of `spots`."""
-    other, seen, played = sight.next_seat, [], 0
-    for play, spot in reversed(list(zip(sight.position.plays, spots, strict=False))):
+def network_likelihoods(
+    observation: Observation, policy: Policy, states: list[PublicState]
+) -> dict[int, Likelihood]:
+    """The same for two seats, by what a rival would have played at each of `states`."""
+    other, seen, played = observation.next_seat, [], 0
+    for play, state in reversed(list(zip(observation.position.plays, states, strict=False))):
         if play.seat == other:
             played |= 1 << play.move.card
-            choices = policy.choices(spot, other, sight.unseen | played)
-            seen.append((play.move, spot, played, choices))
+            choices = policy.choices(state, other, observation.unseen | played)
+            seen.append((play.move, state, played, choices))
 
     def likelihood(held: int) -> float:
         product = 1.0
-        for move, spot, played, choices in seen:
-            values = policy.values(spot, other, held | played, choices)
+        for move, state, played, choices in seen:
+            values = policy.values(state, other, held | played, choices)
             odds = chances(values, NETWORK_TEMPERATURE)
             product *= NETWORK_SURPRISE + sum(
                 chance
                 for (_, choice), chance in zip(values, odds, strict=True)
-                if rank_of(choice.option[1]) == move.card.rank
-                and _is_like(choice.option, move.kind, move.value)
+                if rank_of(choice.scored.card) == move.card.rank
+                and _is_like(choice.scored, move.kind, move.value)
             )
         return product
 
-    return {other: likelihood} if seen and sight.hand_sizes[other] else {}
+    return {other: likelihood} if seen and observation.hand_sizes[other] else {}
 
 
-def _is_like(option: Option, kind: str, value: int | None) -> bool:
-    """Whether `option` is a move of this kind, and if a build, of this value."""
-    _, card, loose, builds, won = option
+def _is_like(scored: ScoredMove, kind: str, value: int | None) -> bool:
+    """Whether `scored` is a move of this kind, and if a build, of this value."""
+    _, card, loose, builds, won = scored
     if won or loose & card:
         return kind == ("take" if won else "trail")
-    return builds[-1][0] == value
+    return builds[-1].value == value

@@ -15,10 +15,10 @@ from functools import reduce
 from math import exp
 from operator import attrgetter, itemgetter, or_
 
-from casino_p2p.bots.engine.observation import Sight
+from casino_p2p.bots.engine.observation import Observation
 from casino_p2p.bots.network import network
 from casino_p2p.bots.network.policy import Choice, Policy, chances
-from casino_p2p.bots.network.public_state import spots_of_round
+from casino_p2p.bots.network.public_state import states_of_round
 from casino_p2p.bots.search.evidence import network_likelihoods
 from casino_p2p.bots.search.playout import Playouts, Takes
 from casino_p2p.bots.search.worlds import Worlds
@@ -45,16 +45,20 @@ HOPELESS = 1.2
 FAINT = 0.03
 # The network has seen only the lister's moves, so another must be this much better.
 UNLISTED = 0.1
-STORIES = 48
+ROLLOUTS = 48
 MOST_LOOSE = 12
 
 Guesses = dict[int, float]  # how many guesses each hand stands for
 
 
-def applies(sight: Sight) -> bool:
+def applies(observation: Observation) -> bool:
     """Whether the network was trained on such a position, and it is before the last round."""
-    usual = sight.loose.bit_count() <= MOST_LOOSE
-    return usual and network.knows(sight.rules, sight.position.seats) and not sight.position.last
+    usual = observation.loose.bit_count() <= MOST_LOOSE
+    return (
+        usual
+        and network.knows(observation.rules, observation.position.seats)
+        and not observation.position.last
+    )
 
 
 @contextmanager
@@ -76,7 +80,7 @@ class Branch:
     def __init__(self, prior: float, choice: Choice, hand: int) -> None:
         self.prior = self.value = prior
         self.choice = choice
-        self.hand = hand ^ choice.option[1]
+        self.hand = hand ^ choice.scored.card
         self.opened = False
         self.turns: list[Turn] = []
         self.urgency = 1.0
@@ -106,10 +110,10 @@ class Turn:
 
 
 class Lookahead:
-    def __init__(self, sight: Sight, rng: random.Random) -> None:
-        self._sight, self._rng = sight, rng
-        self._policy = Policy(sight)
-        self._spots = spots_of_round(sight)
+    def __init__(self, observation: Observation, rng: random.Random) -> None:
+        self._observation, self._rng = observation, rng
+        self._policy = Policy(observation)
+        self._states = states_of_round(observation)
         self._worlds: Worlds | None = None
 
     @property
@@ -119,15 +123,15 @@ class Lookahead:
     @_uncollected()
     def best(self, think: float) -> Move:
         branches = self._first_moves()
-        return self._sight.move_of(self._search(branches, think).choice.option)
+        return self._observation.move_of(self._search(branches, think).choice.scored)
 
     @_uncollected()
     def judge(self, played: Move, think: float) -> tuple[Move, float]:
         """The best move, and how far it is ahead of `played`."""
         mine = self._branch(played)
-        others = [each for each in self._first_moves() if each.choice.option != mine.choice.option]
+        others = [each for each in self._first_moves() if each.choice.scored != mine.choice.scored]
         best = self._search([mine, *others], think, mine)
-        return self._sight.move_of(best.choice.option), best.value - mine.value
+        return self._observation.move_of(best.choice.scored), best.value - mine.value
 
     @_uncollected()
     def gap(self, first: Move, second: Move, think: float) -> float:
@@ -136,33 +140,33 @@ class Lookahead:
         self._search([ahead, behind], think)
         return ahead.value - behind.value
 
-    def stories(self, *moves: Move) -> list[list[Takes]]:
+    def rollouts(self, *moves: Move) -> list[list[Takes]]:
         """For each move, how the rest of the round goes against each of the same guessed hands."""
-        hands = self._guess(STORIES)
-        return [[self._story(self._branch(move), hand) for hand in hands] for move in moves]
+        hands = self._guess(ROLLOUTS)
+        return [[self._rollout(self._branch(move), hand) for hand in hands] for move in moves]
 
     def _first_moves(self) -> list[Branch]:
-        sight = self._sight
-        playouts = Playouts(sight)
-        listed = {option[1:] for option in playouts.options()}
+        observation = self._observation
+        playouts = Playouts(observation)
+        listed = {scored.effect for scored in playouts.scored_moves()}
         branches = [self._branch(move) for move in playouts.candidates()]
         for branch in branches:
-            if branch.choice.option[1:] not in listed:
+            if branch.choice.scored.effect not in listed:
                 branch.value = branch.prior = branch.prior - UNLISTED
         top = max(branch.prior for branch in branches)
         return [branch for branch in branches if branch.prior > top - HOPELESS]
 
     def _branch(self, move: Move) -> Branch:
-        sight = self._sight
-        choice = Choice(sight.option_of(move), sight.seat)
-        rest = sight.hand ^ 1 << move.card
-        prospect = self._policy.prospect(self._spots[-1], sight.seat, choice)
-        return Branch(prospect.value(network.terms(rest)), choice, sight.hand)
+        observation = self._observation
+        choice = Choice(observation.scored_move(move), observation.seat)
+        rest = observation.hand ^ 1 << move.card
+        accumulator = self._policy.accumulator(self._states[-1], observation.seat, choice)
+        return Branch(accumulator.value(network.terms(rest)), choice, observation.hand)
 
     def _search(self, branches: list[Branch], think: float, wanted: Branch | None = None) -> Branch:
         branches.sort(key=lambda branch: -branch.prior)
         count = int(min(GUESSES * think**GROWTH, MOST_FIRST))
-        replies = self._sight.hand_sizes[self._sight.next_seat]
+        replies = self._observation.hand_sizes[self._observation.next_seat]
         if len(branches) == 1 or count < FEWEST_FIRST or not replies:
             return branches[0]
         root = Turn(branches, dict(Counter(self._guess(count))))
@@ -190,47 +194,47 @@ class Lookahead:
         turn.review()
 
     def _open(self, branch: Branch, guesses: Guesses) -> None:
-        policy, seat, other = self._policy, self._sight.seat, self._sight.next_seat
-        spot = branch.choice.spot
-        choices = policy.choices(spot, other, reduce(or_, guesses))
+        policy, seat, other = self._policy, self._observation.seat, self._observation.next_seat
+        state = branch.choice.state
+        choices = policy.choices(state, other, reduce(or_, guesses))
         replies: dict[Choice, Guesses] = {}
         for hand, weight in guesses.items():
-            values = policy.values(spot, other, hand, choices)
+            values = policy.values(state, other, hand, choices)
             for (_, reply), chance in zip(values, chances(values), strict=True):
                 if chance > FAINT:
-                    replies.setdefault(reply, {})[hand ^ reply.option[1]] = weight * chance
+                    replies.setdefault(reply, {})[hand ^ reply.scored.card] = weight * chance
         for reply, left in replies.items():
             if branch.hand:
-                values = policy.values(reply.spot, seat, branch.hand)
+                values = policy.values(reply.state, seat, branch.hand)
             else:
-                values = [(policy.closing(reply.spot), reply)]
+                values = [(policy.closing(reply.state), reply)]
             turn = Turn([Branch(*each, branch.hand) for each in values], left)
             if 0 in left or turn.weight < FEWEST_GUESSES:
                 turn.urgency = 0.0
             branch.turns.append(turn)
 
     def _guess(self, count: int) -> list[int]:
-        other = self._sight.next_seat
+        other = self._observation.next_seat
         if self._worlds is None:
-            known = network_likelihoods(self._sight, self._policy, self._spots)
-            self._worlds = Worlds(self._sight, known, self._rng, onward=False)
+            known = network_likelihoods(self._observation, self._policy, self._states)
+            self._worlds = Worlds(self._observation, known, self._rng, onward=False)
         self._policy.work += GUESS_WORK * count
         return [self._worlds.draw()[other] for _ in range(count)]
 
-    def _story(self, first: Branch, guess: int) -> Takes:
-        seat, choice = self._sight.seat, first.choice
-        hands, takes = {seat: self._sight.hand, 1 - seat: guess}, []
+    def _rollout(self, first: Branch, guess: int) -> Takes:
+        seat, choice = self._observation.seat, first.choice
+        hands, takes = {seat: self._observation.hand, 1 - seat: guess}, []
         while True:
-            hands[seat] ^= choice.option[1]
-            if choice.option[4]:
-                takes.append((seat, choice.option[4]))
+            hands[seat] ^= choice.scored.card
+            if choice.scored.won:
+                takes.append((seat, choice.scored.won))
             seat = 1 - seat
             if not hands[seat]:
                 return takes
-            values = self._policy.values(choice.spot, seat, hands[seat])
+            values = self._policy.values(choice.state, seat, hands[seat])
             if not values:
                 return takes
-            if seat == self._sight.seat:
+            if seat == self._observation.seat:
                 _, choice = max(values, key=itemgetter(0))
             else:
                 _, choice = self._rng.choices(values, chances(values))[0]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import fsum, sqrt
 from operator import mul, sub
 
-from casino_p2p.bots.engine.observation import Sight
+from casino_p2p.bots.engine.observation import Observation
 from casino_p2p.bots.engine.weights import EAGER_SHARE
 from casino_p2p.bots.search import evidence
 from casino_p2p.bots.search.bundles import BundlePlayouts
@@ -28,7 +28,7 @@ NEGLIGIBLE = 0.02
 UNSEEN_SWING = 3.0
 # A loss counts against a played move when it stands this many standard errors clear of zero.
 PROVEN = 3.0
-STORIES = 100
+ROLLOUTS = 100
 
 Trial = tuple[World, bool]  # and whether the opponents are eager
 
@@ -42,21 +42,21 @@ class Gap:
 
 
 class Search:
-    def __init__(self, sight: Sight, rng: random.Random) -> None:
-        self._sight = sight
+    def __init__(self, observation: Observation, rng: random.Random) -> None:
+        self._observation = observation
         self._playouts: Playouts | BundlePlayouts
-        if sight.rules.has_bundles:
-            self._playouts, known = BundlePlayouts(sight), {}
+        if observation.rules.has_bundles:
+            self._playouts, known = BundlePlayouts(observation), {}
         else:
-            self._playouts = Playouts(sight)
+            self._playouts = Playouts(observation)
             known = evidence.likelihoods(self._playouts)
-        self._worlds = Worlds(sight, known, rng)
-        crowd = max(0, sight.loose.bit_count() - ROOMY)
-        each_move = (ROYAL_COST if sight.rules.royal else 1) * (1 + CROWD_COST * crowd)
+        self._worlds = Worlds(observation, known, rng)
+        crowd = max(0, observation.loose.bit_count() - ROOMY)
+        each_move = (ROYAL_COST if observation.rules.royal else 1) * (1 + CROWD_COST * crowd)
         self._cost = self._playouts.length * each_move
         self._results: dict[Move, dict[Trial, float]] = {}
         # Traps tempt only the two-seat scores. Elsewhere eager opponents just thin the samples.
-        self._wary = sight.position.seats == 2 and not sight.rules.has_bundles
+        self._wary = observation.position.seats == 2 and not observation.rules.has_bundles
         self._drawn = 0
         self.work = 0.0
 
@@ -87,14 +87,14 @@ class Search:
         gap = self.gap(best, played, think * 0.3)
         return best, gap.mean if gap.mean > PROVEN * gap.error else 0.0
 
-    def stories(self, *moves: Move) -> list[list[Takes]]:
+    def rollouts(self, *moves: Move) -> list[list[Takes]]:
         """For each move, how the rest of the round goes against each of the same guessed hands."""
-        trials = self._draw(STORIES)
-        stories: list[list[Takes]] = [[[] for _ in trials] for _ in moves]
-        for move, each in zip(moves, stories, strict=True):
+        trials = self._draw(ROLLOUTS)
+        rollouts: list[list[Takes]] = [[[] for _ in trials] for _ in moves]
+        for move, each in zip(moves, rollouts, strict=True):
             for trial, takes in zip(trials, each, strict=True):
-                self._playouts.run(self._sight.option_of(move), *trial, takes)
-        return stories
+                self._playouts.run(self._observation.scored_move(move), *trial, takes)
+        return rollouts
 
     def gap(self, first: Move, second: Move, think: float) -> Gap:
         """Measured on fresh worlds: those that made a move the leader flatter it."""
@@ -103,7 +103,7 @@ class Search:
         return _gap(self._run(first, worlds), self._run(second, worlds))
 
     def _draw(self, count: int) -> list[Trial]:
-        self.work += count * (self._sight.position.seats - 1)
+        self.work += count * (self._observation.position.seats - 1)
         self._drawn += count
         numbers = range(self._drawn - count, self._drawn)
         return [
@@ -111,10 +111,10 @@ class Search:
         ]
 
     def _run(self, move: Move, worlds: list[Trial]) -> list[float]:
-        option, results = self._sight.option_of(move), self._results.setdefault(move, {})
+        scored, results = self._observation.scored_move(move), self._results.setdefault(move, {})
         for world in worlds:
             if world not in results:
-                results[world] = self._playouts.run(option, *world)
+                results[world] = self._playouts.run(scored, *world)
                 self.work += self._cost
         return [results[world] for world in worlds]
 

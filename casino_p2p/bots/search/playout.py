@@ -8,11 +8,11 @@ are played out as they stand.
 from collections.abc import Sequence
 from operator import mul
 
-from casino_p2p.bots.engine.lister import Option
 from casino_p2p.bots.engine.masks import Memo, mask_of
-from casino_p2p.bots.engine.observation import Sight, Turns, turns_from
+from casino_p2p.bots.engine.moves import ScoredMove
+from casino_p2p.bots.engine.observation import Observation, Turns, turns_from
 from casino_p2p.bots.engine.weights import Stage, Weights, family, load, stage_index
-from casino_p2p.bots.search.evaluation import BONUS, SIDE_BITS, Standing, Tables, tallies
+from casino_p2p.bots.search.evaluation import BONUS, SIDE_BITS, ExpectedLead, Tables, tallies
 from casino_p2p.rules import Move
 
 MOST_CANDIDATES = 24
@@ -26,16 +26,16 @@ Round = tuple[int, Sequence[tuple[int, Stage | None]]]
 
 
 class Playouts:
-    def __init__(self, sight: Sight, weights: Weights | None = None) -> None:
-        position, rules = sight.position, sight.rules
-        self.sight = sight
+    def __init__(self, observation: Observation, weights: Weights | None = None) -> None:
+        position, rules = observation.position, observation.rules
+        self.observation = observation
         self.weights = weights = weights or load(family(position.seats))
-        self.lister = sight.lister
+        self.lister = observation.lister
         self._tables = Tables(self.lister)
-        (_, self.stage), *turns = self._staged(sight.turns(), position.last)
+        (_, self.stage), *turns = self._staged(observation.turns(), position.last)
         sweep = BONUS * position.sweeps_score
-        rounds: list[Round] = [(sweep, [(sight.seat, None), *turns])]
-        if sight.looks_to_last_round:
+        rounds: list[Round] = [(sweep, [(observation.seat, None), *turns])]
+        if observation.looks_to_last_round:
             last = turns_from((position.dealer + 1) % position.seats, [4] * position.seats)
             rounds.append((sweep * rules.sweep_last, self._staged(last, last_round=True)))
         self._rounds = Memo[bool, list[Round]](
@@ -43,22 +43,22 @@ class Playouts:
         )
         self.length = sum(len(turns) for _, turns in rounds)
         self._shifts = [SIDE_BITS * position.side(seat) for seat in range(position.seats)]
-        self._tallies = tallies(sight.worth)
+        self._tallies = tallies(observation.worth)
         self.tally = sum(
             self._tallies[cards] + BONUS * sweeps << shift
             for cards, sweeps, shift in zip(
-                sight.captured, position.sweeps, self._shifts, strict=True
+                observation.captured, position.sweeps, self._shifts, strict=True
             )
         )
-        sides, side = 2 if rules.teams else position.seats, position.side(sight.seat)
-        standing = Standing(position, side, weights.outlook)
-        self._last = position.last or sight.looks_to_last_round
-        self._standing = Memo(standing.final if self._last else standing.expected)
+        sides, side = 2 if rules.teams else position.seats, position.side(observation.seat)
+        expected_lead = ExpectedLead(position, side, weights.outlook)
+        self._last = position.last or observation.looks_to_last_round
+        self._leads = Memo(expected_lead.final if self._last else expected_lead.expected)
         # What a point for each seat adds to the mover's lead.
         self._shares = [
             1 if position.side(seat) == side else -1 / (sides - 1) for seat in range(position.seats)
         ]
-        first = sight.seat if rules.draw else (position.dealer + 1) % position.seats
+        first = observation.seat if rules.draw else (position.dealer + 1) % position.seats
         self._edge = [self._shares[first] * each for each in weights.outlook.table]
         self._goals = [rules.target - score for score in position.scores if position.ends_at_once]
 
@@ -75,39 +75,50 @@ class Playouts:
         ]
         return [(sweep, eager), *later]
 
-    def options(self) -> list[Option]:
-        sight = self.sight
-        return self.lister.options(
-            sight.seat, sight.hand, sight.loose, sight.builds, sight.unseen, self.stage
+    def scored_moves(self) -> list[ScoredMove]:
+        observation = self.observation
+        return self.lister.scored_moves(
+            observation.seat,
+            observation.hand,
+            observation.loose,
+            observation.builds,
+            observation.unseen,
+            self.stage,
         )
 
     def candidates(self) -> list[Move]:
         """The lister's moves, likeliest first, then the richest of the other legal ones."""
-        listed = [self.sight.move_of(option) for option in sorted(self.options(), reverse=True)]
-        moves = self.sight.distinct_moves(listed, limit=200)
+        listed = [
+            self.observation.move_of(scored) for scored in sorted(self.scored_moves(), reverse=True)
+        ]
+        moves = self.observation.distinct_moves(listed, limit=200)
         others = [move for move in moves if move not in listed]
-        others.sort(key=lambda move: -self.sight.worth.of[mask_of(move.cards)])
+        others.sort(key=lambda move: -self.observation.worth.capture_value[mask_of(move.cards)])
         return [*(move for move in moves if move in listed), *others][:MOST_CANDIDATES]
 
     def run(
-        self, option: Option, world: Sequence[int], eager: bool = False, takes: Takes | None = None
+        self,
+        scored: ScoredMove,
+        world: Sequence[int],
+        eager: bool = False,
+        takes: Takes | None = None,
     ) -> float:
         """The mover's expected lead for the deal, if `world` holds the hands.
 
         Every take up to the end of this round is added to `takes`.
         """
-        sight, shifts, options = self.sight, self._shifts, self.lister.options
-        taker, tally = sight.position.last_taker, self.tally
-        hands, hidden = list(world), sight.unseen | sight.hand
+        observation, shifts, listed = self.observation, self._shifts, self.lister.listed
+        taker, tally = observation.position.last_taker, self.tally
+        hands, hidden = list(world), observation.unseen | observation.hand
         tally_of, goals = self._tallies, self._goals
-        loose, builds = sight.loose, sight.builds
+        loose, builds = observation.loose, observation.builds
         for sweep, turns in self._rounds[eager]:
             for seat, stage in turns:
                 hand = hands[seat]
                 _, card, loose, builds, won = (
-                    max(options(seat, hand, loose, builds, hidden ^ hand, stage))
+                    max(listed(seat, hand, loose, builds, hidden ^ hand, stage))
                     if stage
-                    else option
+                    else scored
                 )
                 hands[seat] = hand ^ card
                 hidden ^= card
@@ -122,8 +133,8 @@ class Playouts:
             takes = None
         if self._last:
             if taker is not None:
-                tally += tally_of[loose] + BONUS * sight.rules.last_take << shifts[taker]
-            return self._standing[tally]
+                tally += tally_of[loose] + BONUS * observation.rules.last_take << shifts[taker]
+            return self._leads[tally]
         terms = self._tables.terms(loose, hidden)
         edge: float = sum(map(mul, self._edge, terms))
-        return self._standing[tally] + edge
+        return self._leads[tally] + edge

@@ -12,7 +12,7 @@ from itertools import accumulate
 from math import comb, prod
 
 from casino_p2p.bots.engine.masks import ALIKE, bits
-from casino_p2p.bots.engine.observation import Sight
+from casino_p2p.bots.engine.observation import Observation
 
 World = tuple[int, ...]
 Ranks = tuple[int, ...]  # indexes of `Values.kinds`: a Casino that takes as 15 or 16 is apart
@@ -25,27 +25,31 @@ GOLDEN = (5**0.5 - 1) / 2
 
 class Worlds:
     def __init__(
-        self, sight: Sight, evidence: dict[int, Likelihood], rng: random.Random, onward: bool = True
+        self,
+        observation: Observation,
+        evidence: dict[int, Likelihood],
+        rng: random.Random,
+        onward: bool = True,
     ) -> None:
         """Unless `onward`, a world never has the last round's hands."""
-        position = sight.position
-        self._sight, self._rng, self._step = sight, rng, rng.random()
-        self._others = [seat for seat in range(position.seats) if seat != sight.seat]
-        self._deals_again = onward and sight.looks_to_last_round
-        self._kinds = sight.values.kinds
-        self._spare = [(sight.unseen & cards).bit_count() for cards in self._kinds]
+        position = observation.position
+        self._observation, self._rng, self._step = observation, rng, rng.random()
+        self._others = [seat for seat in range(position.seats) if seat != observation.seat]
+        self._deals_again = onward and observation.looks_to_last_round
+        self._kinds = observation.values.kinds
+        self._spare = [(observation.unseen & cards).bit_count() for cards in self._kinds]
         self._proved = {seat: self._reserve(seat) for seat in self._others}
         self._unknown = {
-            seat: sight.hand_sizes[seat] - len(self._proved[seat]) for seat in self._others
+            seat: observation.hand_sizes[seat] - len(self._proved[seat]) for seat in self._others
         }
         # The next seat matters most, so its hands are always drawn evenly from a full list.
-        listed = dict.fromkeys([sight.next_seat, *evidence])
+        listed = dict.fromkeys([observation.next_seat, *evidence])
         self._pools = {seat: self._pool(seat, evidence.get(seat)) for seat in listed}
 
     def draw(self) -> World:
-        sight, chance = self._sight, self._rng.random
-        hands = [0] * sight.position.seats
-        hands[sight.seat], free = sight.hand, sight.unseen
+        observation, chance = self._observation, self._rng.random
+        hands = [0] * observation.position.seats
+        hands[observation.seat], free = observation.hand, observation.unseen
         for seat, ranks in self._proved.items():
             for rank in ranks:
                 cards = ALIKE[free & self._kinds[rank]]
@@ -76,10 +80,10 @@ class Worlds:
 
     def _reserve(self, seat: int) -> Ranks:
         """The ranks that `seat` has proved, set aside so that no other hand gets them."""
-        position, holders = self._sight.position, self._sight.values.holders
+        position, holders = self._observation.position, self._observation.values.holders
         ranks = sorted({self._kinds.index(holders[value]) for value in position.proved[seat]})
         # A position from `View.imagine` may claim more than can be true.
-        ranks = [rank for rank in ranks if self._spare[rank]][: self._sight.hand_sizes[seat]]
+        ranks = [rank for rank in ranks if self._spare[rank]][: self._observation.hand_sizes[seat]]
         for rank in ranks:
             self._spare[rank] -= 1
         return tuple(ranks)
@@ -106,7 +110,7 @@ class Worlds:
     def _typical(self, ranks: Ranks) -> int:
         hand = 0
         for rank in ranks:
-            hand |= 1 << (self._sight.unseen & self._kinds[rank] & ~hand).bit_length() - 1
+            hand |= 1 << (self._observation.unseen & self._kinds[rank] & ~hand).bit_length() - 1
         return hand
 
     def _deal(self, ranks: Ranks, free: int) -> int | None:
