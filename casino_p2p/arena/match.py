@@ -1,27 +1,47 @@
 """Games between two kinds of player, in sets that share their cards."""
 
 import random
-import signal
+import time
 from dataclasses import dataclass
+from pathlib import Path
 
 import trio
 
+from casino_p2p import bots
 from casino_p2p.arena.players import Player
-from casino_p2p.arena.programs import ProgramSeat
-from casino_p2p.events import TableError
-from casino_p2p.rules import LocalGame, Over, Rules
+from casino_p2p.arena.programs import NoMove, ProgramSeat, opening
+from casino_p2p.rules import LocalGame, Over, Rules, cards_text, table_text
+
+# The two players, as `Game.seconds` and the report order them.
+ROLES = ("challenger", "opponent")
+
+
+@dataclass(frozen=True)
+class Forfeit:
+    """Where a program failed to move, and why."""
+
+    player: str
+    """One of ROLES."""
+    game: int
+    """Counted from 1 through the whole run."""
+    deal: int
+    seat: int
+    hand: str
+    table: str
+    cause: str
 
 
 @dataclass(frozen=True)
 class Game:
-    """How one game went for the challenger."""
+    """How one game went for the challenger. A forfeited game has no deals and no lead."""
 
     won: bool
     deals: int
     lead: float
     """Its points over all deals, less the mean of the other sides'."""
     seconds: tuple[list[float], list[float]]
-    """CPU time of each of its moves, and of the opponent's. A program's is not known."""
+    """Each of its moves, and of the opponent's: CPU time, but for a program the time waited."""
+    forfeit: Forfeit | None = None
 
 
 @dataclass(frozen=True)
@@ -33,6 +53,7 @@ class Match:
     rules: Rules
     seats: int
     seed: int
+    move_time: float = 60
 
     def __post_init__(self) -> None:
         self.rules.check_seats(self.seats)
@@ -41,62 +62,84 @@ class Match:
     def sides(self) -> int:
         return 2 if self.rules.teams else self.seats
 
-    def play_set(self, number: int) -> list[Game]:
-        """The same shuffles, with the challenger on each side in turn. Raises TableError."""
-        outside = self.challenger.command is not None or self.opponent.command is not None
-        play = self._play_until_terminated if outside else self._play
-        try:
-            return [trio.run(play, number, side) for side in range(self.sides)]
-        except ExceptionGroup as group:
-            if isinstance(group.exceptions[0], TableError):
-                raise group.exceptions[0] from None
-            raise
+    @property
+    def players(self) -> tuple[Player, Player]:
+        return self.challenger, self.opponent
 
-    async def _play_until_terminated(self, number: int, side: int) -> Game:
-        """A pool ends its workers by SIGTERM, which must wait until the programs are ended."""
-        scope, token, terminated = trio.CancelScope(), trio.lowlevel.current_trio_token(), False
+    def play_set(self, number: int, pid_folder: Path) -> list[Game]:
+        """The same shuffles, with the challenger on each side in turn."""
+        return [_Table(self, number, side).play(pid_folder) for side in range(self.sides)]
 
-        def put_off(*_: object) -> None:
-            nonlocal terminated
-            terminated = True
-            token.run_sync_soon(scope.cancel)
 
-        usual = signal.signal(signal.SIGTERM, put_off)
-        try:
-            with scope:
-                game = await self._play(number, side)
-        finally:
-            signal.signal(signal.SIGTERM, usual)
-            if terminated:
-                signal.raise_signal(signal.SIGTERM)
-        return game
+class _Table:
+    """One game of a set, with the challenger on `side`."""
 
-    async def _play(self, number: int, side: int) -> Game:
-        game = LocalGame(self.rules, self.seats, random.Random(f"cards {self.seed} {number}"))
-        seats, deals, lead = range(self.seats), 0, 0.0
-        seconds: tuple[list[float], list[float]] = [], []
-        opposed = [game.position.side(seat) != side for seat in seats]
-        players = [self.opponent if opposed[seat] else self.challenger for seat in seats]
-        rngs = [random.Random(f"bot {self.seed} {number} {side} {seat}") for seat in seats]
+    def __init__(self, match: Match, set_number: int, side: int) -> None:
+        self._match, self._side = match, side
+        self._number = set_number * match.sides + side + 1
+        cards = random.Random(f"cards {match.seed} {set_number}")
+        self._game = LocalGame(match.rules, match.seats, cards)
+        seats = range(match.seats)
+        self._roles = [int(self._game.position.side(seat) != side) for seat in seats]
+        self._players = [match.players[role] for role in self._roles]
+        self._seeds = [f"bot {match.seed} {set_number} {side} {seat}" for seat in seats]
+        self._rngs = [random.Random(seed) for seed in self._seeds]
+        self._programs: dict[int, ProgramSeat] = {}
+        self._seconds: tuple[list[float], list[float]] = [], []
+
+    def play(self, pid_folder: Path) -> Game:
+        return trio.run(self._play_with_programs, pid_folder)
+
+    async def _play_with_programs(self, pid_folder: Path) -> Game:
         async with trio.open_nursery() as nursery:
-            labels = [f"Seat {seat}" for seat in seats]
-            programs = {
-                seat: ProgramSeat(player.command, game.view(seat), labels, nursery)
-                for seat, player in enumerate(players)
-                if player.command is not None
-            }
-            while not isinstance(game.position.due, Over):
-                view = game.view()
-                if view.seat in programs:
-                    move = await programs[view.seat].choose(view)
-                else:
-                    move, spent = players[view.seat].choose(view, rngs[view.seat])
-                    seconds[opposed[view.seat]].append(spent)
-                before = {seat: game.view(seat) for seat in programs}
-                game.play(move)
-                for seat, program in programs.items():
-                    program.observe(before[seat], move, game.view(seat))
-                if (result := game.position.result) and result.deal > deals:
-                    deals, points = result.deal, result.points[: self.sides]
-                    lead += points[side] - (sum(points) - points[side]) / (self.sides - 1)
-        return Game(side in game.position.due.winners, deals, lead, seconds)
+            for seat, player in enumerate(self._players):
+                if player.is_program:
+                    program = self._programs[seat] = ProgramSeat(player, self._seeds[seat])
+                    program.send(opening(self._game.view(seat), self._number))
+                    nursery.start_soon(program.run, pid_folder)
+            try:
+                result = await self._play_out()
+            except NoMove as error:
+                result = self._forfeited(str(error))
+            for program in self._programs.values():
+                program.close()
+        return result
+
+    async def _play_out(self) -> Game:
+        game, side, sides = self._game, self._side, self._match.sides
+        deals, lead = 0, 0.0
+        while not isinstance(game.position.due, Over):
+            await self._take_turn()
+            if (result := game.position.result) and result.deal > deals:
+                deals, points = result.deal, result.points[:sides]
+                lead += points[side] - (sum(points) - points[side]) / (sides - 1)
+        return Game(side in game.position.due.winners, deals, lead, self._seconds)
+
+    async def _take_turn(self) -> None:
+        game, view = self._game, self._game.view()
+        player = self._players[view.seat]
+        clock = time.perf_counter if player.is_program else time.process_time
+        start = clock()
+        if player.is_program:
+            move = await self._programs[view.seat].choose(view, self._match.move_time)
+        else:
+            move = bots.choose(view, player.name, self._rngs[view.seat], player.think)
+        self._seconds[self._roles[view.seat]].append(clock() - start)
+        before = {seat: game.view(seat) for seat in self._programs}
+        game.play(move)
+        for seat, program in self._programs.items():
+            program.observe(before[seat], move, game.view(seat))
+
+    def _forfeited(self, cause: str) -> Game:
+        view = self._game.view()
+        role, position = self._roles[view.seat], view.position
+        forfeit = Forfeit(
+            player=ROLES[role],
+            game=self._number,
+            deal=position.deal,
+            seat=view.seat,
+            hand=cards_text(view.hand),
+            table=table_text(position.table + position.bundles, me=view.seat),
+            cause=cause,
+        )
+        return Game(forfeit.player == "opponent", 0, 0.0, self._seconds, forfeit)

@@ -1,23 +1,23 @@
-"""Who can play in the arena: our levels, the greedy baseline, and those of another release."""
+"""Who can play in the arena: our own bots, a program, or a level of another release."""
 
-import json
-import os
-import random
+import shlex
 import subprocess
 import sys
-import time
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 
-from casino_p2p import bots
-from casino_p2p.arena import guest
 from casino_p2p.bots import LEVELS
-from casino_p2p.events import TableError
-from casino_p2p.rules import Move, Position, View
-from casino_p2p.rules.cards import SPADES
 
 NAMES = ("greedy", *LEVELS)
+
+# Another release's Python runs these, so they use only the public library.
+_IMPORT = "import random, sys; sys.path[:0] = {folders!r}; from casino_p2p import bots"
+_CHECK = "print(hasattr(bots, 'serve'))"
+_SERVE = (
+    "rng = random.Random({seed!r}); "
+    "bots.serve(lambda view: bots.choose(view, {level!r}, rng, {think!r}))"
+)
+CHECK_SECONDS = 60
 
 
 @dataclass(frozen=True)
@@ -28,71 +28,51 @@ class Player:
     think: float
 
     def __post_init__(self) -> None:
-        level, at, release = self.name.partition("@")
-        if self.command is not None:
+        if self.name.startswith("exec:"):
             return
+        level, at, release = self.name.partition("@")
         if level not in (LEVELS if at else NAMES):
             raise ValueError(f"{self.name!r} is not {', '.join(NAMES)}, LEVEL@RELEASE or exec:CMD.")
-        place = Path(release).expanduser()
-        if at and not (release and (place.is_file() or (place / "casino_p2p").is_dir())):
-            raise ValueError(f"{release!r} is neither a Python nor a folder with casino_p2p in it.")
+        if at:
+            _check_release(release)
 
     @property
-    def command(self) -> str | None:
-        return self.name.removeprefix("exec:") if self.name.startswith("exec:") else None
+    def is_program(self) -> bool:
+        return self.name not in NAMES
 
-    def choose(self, view: View, rng: random.Random) -> tuple[Move, float]:
-        """A move, and the CPU time that it took. Raises TableError."""
+    def command(self, seed: str) -> str:
+        """The command line of a program. Only a release is given the seed."""
+        if self.name.startswith("exec:"):
+            return self.name.removeprefix("exec:")
         level, _, release = self.name.partition("@")
-        if release:
-            return _ask(release, guest.question(view, level, rng.getrandbits(64), self.think), view)
-        start = time.process_time()
-        move = greedy(view) if level == "greedy" else bots.choose(view, level, rng, self.think)
-        return move, time.process_time() - start
+        words = _python_of(release, _SERVE.format(seed=seed, level=level, think=self.think))
+        return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
 
 
-@cache
-def _running(release: str) -> subprocess.Popen[str]:
-    """One process for all games, so that its caches are as warm as ours. It ends when we do."""
+def _python_of(release: str, code: str) -> list[str]:
+    """The command that runs `code` with that release's `bots`, whatever PYTHONPATH says."""
     place = Path(release).expanduser().absolute()
-    environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
-    if place.is_dir():
-        environment["PYTHONPATH"] = str(place)
-    command = [sys.executable if place.is_dir() else str(place), "-P", guest.__file__]
-    pipe = subprocess.PIPE
-    return subprocess.Popen(command, stdin=pipe, stdout=pipe, env=environment, text=True)
+    python, folders = (sys.executable, [str(place)]) if place.is_dir() else (str(place), [])
+    return [python, "-E", "-P", "-c", f"{_IMPORT.format(folders=folders)}; {code}"]
 
 
-def _ask(release: str, question: str, view: View) -> tuple[Move, float]:
+def _check_release(release: str) -> None:
+    place = Path(release).expanduser()
+    if not (release and (place.is_file() or (place / "casino_p2p").is_dir())):
+        raise ValueError(f"{release!r} is neither a Python nor a folder with casino_p2p in it.")
     try:
-        process = _running(release)
-        assert process.stdin and process.stdout
-        print(question, file=process.stdin, flush=True)
-        answer = json.loads(process.stdout.readline())
-    except (OSError, ValueError):
-        raise TableError(
-            f"The release at {release!r} does not answer. Is it a Python with casino-p2p installed?"
-        ) from None
-    if "error" in answer:
-        raise TableError(f"The release at {release!r} cannot play this: {answer['error']}")
-    return view.parse(answer["move"]), answer["seconds"]
-
-
-def greedy(view: View) -> Move:
-    """Takes the most points, then the most cards; never builds; else trails its cheapest card."""
-    moves, points = list(view.legal_moves()), view.position.rules.card_points
-    if takes := [move for move in moves if move.kind == "take"]:
-        return max(takes, key=lambda move: _gain(view.position, move))
-    trails = [move for move in moves if move.kind == "trail"]
-    return min(
-        trails, key=lambda move: (points(move.card), move.card.suit == SPADES, move.card.rank)
-    )
-
-
-def _gain(position: Position, move: Move) -> tuple[int, int, int]:
-    if position.rules.has_bundles:
-        stolen = [position.captured[pile.owner] for pile in move.piles if pile.owner is not None]
-        return 0, len(move.cards) + sum(len(bundle) - 1 for bundle in stolen), 0
-    sweep = position.sweeps_score and len(move.piles) == len(position.table)
-    points = sum(map(position.rules.card_points, move.cards)) + sweep
-    return points, len(move.cards), sum(card.suit == SPADES for card in move.cards)
+        answer = subprocess.check_output(
+            _python_of(release, _CHECK),
+            stdin=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            timeout=CHECK_SECONDS,
+        ).strip()
+    except (OSError, subprocess.SubprocessError):
+        answer = b""
+    if answer == b"False":
+        raise ValueError(f"The release at {release!r} is too old: it has no casino_p2p.bots.serve.")
+    if answer != b"True":
+        raise ValueError(
+            f"The release at {release!r} cannot be loaded. "
+            "Name a Python that has casino-p2p installed, or a folder of its source."
+        )

@@ -1,9 +1,9 @@
-"""Choosing a move at one of four strengths."""
+"""Choosing a move at one of four strengths, or as the greedy baseline."""
 
 import random
 from math import isfinite
 
-from casino_p2p.bots import casual, easy, hard, normal
+from casino_p2p.bots import casual, easy, greedy, hard, normal
 from casino_p2p.bots.engine.observation import Observation
 from casino_p2p.rules import Move, View
 
@@ -16,10 +16,12 @@ def choose(view: View, level: str, rng: random.Random, think: float = 1.0) -> Mo
     `think` bounds the `hard` search, by counting about that many seconds' work.
     Raises IllegalMove if it is not this seat's turn.
     """
-    if level not in LEVELS:
-        raise ValueError(f"A bot's level is easy, casual, normal or hard, not {level!r}.")
+    if level not in (*LEVELS, "greedy"):
+        raise ValueError(f"A bot's level is greedy, easy, casual, normal or hard, not {level!r}.")
     check_think(think)
     observation = Observation(view)
+    if level == "greedy":
+        return greedy.choose(view)
     if level == "easy":
         return easy.choose(view, rng)
     if level == "casual":

@@ -1,18 +1,13 @@
 """`casino arena`: many games between two bots, and how they went."""
 
-from __future__ import annotations
-
 import json
 import os
-import signal
 import sys
 from math import isfinite
-from typing import TYPE_CHECKING, Any
 
 import click
 
-if TYPE_CHECKING:
-    from casino_p2p.arena.match import Game, Match
+from casino_p2p.cli.errors import UNFINISHED, Failure
 
 
 def _seconds(
@@ -20,6 +15,12 @@ def _seconds(
 ) -> float | None:
     if value is not None and not (isfinite(value) and value >= 0):
         raise click.BadParameter("it is a number of seconds, from 0 up.")
+    return value
+
+
+def _time_limit(_context: click.Context, _option: click.Parameter, value: float) -> float:
+    if not (isfinite(value) and value > 0):
+        raise click.BadParameter("it is a number of seconds, more than 0.")
     return value
 
 
@@ -40,6 +41,13 @@ def _seconds(
     metavar="SECONDS",
     help="OPPONENT's, if it differs.",
 )
+@click.option(
+    "--move-time",
+    default=60.0,
+    callback=_time_limit,
+    metavar="SECONDS",
+    help="A program that takes longer over a move forfeits (default 60).",
+)
 @click.option("--seed", type=int, default=1, show_default=True)
 @click.option("--jobs", type=click.IntRange(min=1), help="Processes: one per core by default.")
 @click.option("--json", "as_json", is_flag=True, help="Print the result as one JSON object.")
@@ -52,6 +60,7 @@ def arena(
     games: int,
     think: float,
     opponent_think: float | None,
+    move_time: float,
     seed: int,
     jobs: int | None,
     as_json: bool,
@@ -63,12 +72,13 @@ def arena(
     folder of its source.
 
     Games come in sets that share their shuffles, with the challenger on each side in turn. Hands
-    are dealt in the open, without proofs, but each player is given its own view only. Ctrl-C
-    reports the games played so far.
+    are dealt in the open, without proofs, but each player is given its own view only. A program
+    that crashes or is late forfeits that game. Ctrl-C reports the sets played so far.
     """
     from casino_p2p.arena.match import Match
     from casino_p2p.arena.players import Player
     from casino_p2p.arena.results import in_words, summary
+    from casino_p2p.arena.run import Run, Stopped
     from casino_p2p.rules import Rules
 
     try:
@@ -76,36 +86,18 @@ def arena(
         first = Player(challenger, think)
         second = Player(opponent, think if opponent_think is None else opponent_think)
         seats = (4 if rules.teams else 2) if seats is None else seats
-        match = Match(first, second, rules, seats, seed)
+        match = Match(first, second, rules, seats, seed, move_time)
     except ValueError as error:
         raise click.UsageError(str(error)) from None
     count = -(-games // match.sides)
-    sets = _play(match, count, jobs or os.cpu_count() or 1)
-    result: dict[str, Any] = summary(match, sets) | {"complete": len(sets) == count}
-    click.echo(json.dumps(result) if as_json else in_words(match, result))
-    if len(sets) < count:
-        raise click.Abort
-
-
-def _leave_ctrl_c_to_the_parent() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-
-
-def _play(match: Match, count: int, jobs: int) -> list[list[Game]]:
-    """`count` sets of games, or those played before Ctrl-C."""
-    from multiprocessing import Pool
-
-    sets, length, quiet = [], count * match.sides, not sys.stderr.isatty()
-    with (
-        # Windows can wait for no more processes than 61.
-        Pool(min(jobs, count, 60), _leave_ctrl_c_to_the_parent) as pool,
-        click.progressbar(length=length, show_pos=True, file=sys.stderr, hidden=quiet) as bar,
-    ):
-        try:
-            for played in pool.imap(match.play_set, range(count)):
-                sets.append(played)
-                bar.update(len(played))
-        except KeyboardInterrupt:
-            if not sets:
-                raise
-    return sets
+    run, length, quiet = Run(match, count), count * match.sides, not sys.stderr.isatty()
+    try:
+        with click.progressbar(length=length, show_pos=True, file=sys.stderr, hidden=quiet) as bar:
+            run.play(jobs or os.cpu_count() or 1, bar.update)
+    except Stopped as stopped:
+        nothing = "" if run.sets else " No set of games was finished."
+        raise Failure(f"{stopped}{nothing}", UNFINISHED) from None
+    finally:
+        if sets := run.sets:
+            result = summary(match, sets) | {"complete": len(sets) == count}
+            click.echo(json.dumps(result) if as_json else in_words(match, result))

@@ -154,7 +154,7 @@ class Peer:
         world, settings, journal = self._world, self._settings, self._journal
         net = Connections(world, settings, journal, nursery, emit, lambda: self._phase)
         links = Links(net, journal, lambda: self._phase, self._take)
-        programs = Programs(world, nursery, self._ask.send_nowait)
+        programs = Programs(world, nursery, self._ask.send_nowait, emit)
         self._context = PeerContext(
             world, settings, journal, net, links, emit, programs, nursery, self._reevaluate
         )

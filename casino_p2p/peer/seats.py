@@ -96,9 +96,9 @@ class Programs:
     """The `exec:` bots. Each lives as long as the peer, through rematches."""
 
     def __init__(
-        self, world: World, nursery: trio.Nursery, play: Callable[[ProgramPlays], None]
+        self, world: World, nursery: trio.Nursery, play: Callable[[ProgramPlays], None], emit: Emit
     ) -> None:
-        self._world, self._nursery, self._play = world, nursery, play
+        self._world, self._nursery, self._play, self._emit = world, nursery, play, emit
         self._channels: dict[str, trio.MemorySendChannel[Event]] = {}
         self._ended: list[trio.Event] = []
         self._closed = False
@@ -128,7 +128,7 @@ class Programs:
 
         if self._world.program is None:
             raise TableError("Bot programs cannot be started here.")
-        await self._world.program(command).run(events, ask)
+        await self._world.program(command).run(events, ask, self._emit)
         ended.set()
 
     async def close(self) -> None:

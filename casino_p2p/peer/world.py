@@ -8,7 +8,7 @@ from typing import Protocol, TypeVar
 
 import trio
 
-from casino_p2p.events import Ask, Event
+from casino_p2p.events import Ask, Emit, Event
 from casino_p2p.net.addresses import Address
 from casino_p2p.net.advert import Beacon
 from casino_p2p.net.transport import Network
@@ -33,7 +33,8 @@ async def in_thread(work: Callable[[], T], /) -> T:
 class Program(Protocol):
     """Plays one seat, given that seat's events."""
 
-    async def run(self, events: trio.abc.ReceiveChannel[Event], ask: Ask) -> None: ...
+    async def run(self, events: trio.abc.ReceiveChannel[Event], ask: Ask, emit: Emit) -> None:
+        """`emit` takes notices for the program's owner to the interface."""
 
 
 @dataclass(frozen=True)

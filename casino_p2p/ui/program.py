@@ -8,39 +8,65 @@ import signal
 import subprocess
 import sys
 from collections import deque
+from collections.abc import AsyncIterator
 
 import trio
 
-from casino_p2p.events import Ask, Event, MyTurn, Play, TableError, printable
+from casino_p2p.events import Ask, Emit, Event, MyTurn, Notice, Play, TableError, printable
 from casino_p2p.rules import MoveError, View
 from casino_p2p.ui.json_events import Json, json_line, refusal, to_json
 from casino_p2p.ui.lines.console import MAX_UNREAD, LineSplitter
 from casino_p2p.ui.state import TableState
 
-__all__ = ["Program"]
+__all__ = ["Program", "kill_program"]
 
 MAX_REFUSALS = 20
 #: More than this with no line break in it will never be a move.
 MAX_RAMBLE = 1024 * 1024
 GRACE_SECONDS = 1.0
+NOTICE_SECONDS = 10
+
+
+def _ignore(_event: Event) -> None:
+    pass
 
 
 class Program:
-    def __init__(self, command: str) -> None:
-        self.command = command
+    """`name` is what messages call it, if that is not the command."""
 
-    async def run(self, events: trio.abc.ReceiveChannel[Event], ask: Ask) -> None:
-        """Play until `events` closes. Raises `TableError`, never in a group."""
+    def __init__(self, command: str, name: str | None = None) -> None:
+        self.command = command
+        self.title = f"The bot program '{printable(name or command)}'"
+
+    async def run(
+        self, events: trio.abc.ReceiveChannel[Event], ask: Ask, emit: Emit = _ignore
+    ) -> None:
+        """Play until `events` closes. Raises `TableError`, never in a group.
+
+        `emit` gets the notices for the program's owner.
+        """
+        async with self.started() as process:
+            await self.play(process, events, ask, emit)
+
+    @contextlib.asynccontextmanager
+    async def started(self) -> AsyncIterator[trio.Process]:
+        """The running program, which is ended afterwards with all that it has started."""
         process = await self._start()
         try:
-            await _Child(process, self._title, ask).play(events)
+            yield process
         finally:
             with trio.CancelScope(shield=True):
                 await _end(process)
 
-    @property
-    def _title(self) -> str:
-        return f"The bot program '{printable(self.command)}'"
+    async def play(
+        self,
+        process: trio.Process,
+        events: trio.abc.ReceiveChannel[Event],
+        ask: Ask,
+        emit: Emit = _ignore,
+    ) -> None:
+        """As `run`, with a process from `started`."""
+        await _Child(process, self.title, ask, emit).play(events)
 
     async def _start(self) -> trio.Process:
         if not self.command.strip():
@@ -62,15 +88,15 @@ class Program:
         except (OSError, ValueError) as error:
             cause = getattr(error, "strerror", None) or error
             raise TableError(
-                f"{self._title} could not be started: {cause}. Check the command after exec:."
+                f"{self.title} could not be started: {cause}. Check the command after exec:."
             ) from error
 
 
 class _Child:
-    def __init__(self, process: trio.Process, title: str, ask: Ask) -> None:
+    def __init__(self, process: trio.Process, title: str, ask: Ask, emit: Emit) -> None:
         assert process.stdin and process.stdout
         self._process, self._stdin, self._stdout = process, process.stdin, process.stdout
-        self._title, self._ask = title, ask
+        self._title, self._ask, self._emit = title, ask, emit
         self._state = TableState()
         self._send, self._unsent = trio.open_memory_channel[bytes](math.inf)
         self._backlog = 0
@@ -119,7 +145,20 @@ class _Child:
 
     async def _move(self) -> None:
         async for view in self._turns:
-            await self._take_turn(view)
+            async with trio.open_nursery() as waiting:
+                waiting.start_soon(self._report_silence, view)
+                await self._take_turn(view)
+                waiting.cancel_scope.cancel()
+
+    async def _report_silence(self, view: View) -> None:
+        await trio.sleep(NOTICE_SECONDS)
+        if self._state.view == view:
+            self._emit(
+                Notice(
+                    f"{self._title} has not answered for {NOTICE_SECONDS} seconds. "
+                    "It may have forgotten to flush its output."
+                )
+            )
 
     async def _take_turn(self, view: View) -> None:
         for _ in range(MAX_REFUSALS):
@@ -171,14 +210,22 @@ class _Child:
         return "closed its standard output"
 
 
+def kill_program(pid: int) -> None:
+    """Kill a program that `Program` started, and except on Windows whatever it has started."""
+    with contextlib.suppress(OSError):
+        if sys.platform == "win32":
+            os.kill(pid, signal.SIGTERM)
+        else:
+            os.killpg(pid, signal.SIGKILL)
+
+
 async def _end(process: trio.Process) -> None:
     assert process.stdin and process.stdout
     await process.stdin.aclose()
     with trio.move_on_after(GRACE_SECONDS):
         await process.wait()
     if sys.platform != "win32":
-        with contextlib.suppress(OSError):
-            os.killpg(process.pid, signal.SIGKILL)
+        kill_program(process.pid)
     if process.returncode is None:
         process.kill()
         await process.wait()

@@ -187,7 +187,7 @@ def test_a_crowded_table_gets_fewer_play_outs_for_the_same_work(monkeypatch):
 
 def test_bad_calls_name_their_cause():
     view, rng = View.imagine(STANDARD, "8H KC", "KD"), random.Random()
-    with pytest.raises(ValueError, match="easy, casual, normal or hard, not 'expert'"):
+    with pytest.raises(ValueError, match="greedy, easy, casual, normal or hard, not 'expert'"):
         choose(view, "expert", rng)
     for think in (-1, float("nan"), float("inf")):
         with pytest.raises(ValueError, match="Thinking time"):

@@ -10,7 +10,7 @@ from casino_p2p import events
 from casino_p2p.rules import Rules
 from casino_p2p.ui import program
 from casino_p2p.ui.program import Program
-from tests.processes import python_command
+from tests.processes import AUTO, Casino, python_command
 from tests.ui.faces import my_turn, objects, plays, started
 from tests.ui.fake_table import FakeTable, game_events
 
@@ -102,3 +102,32 @@ async def test_one_that_never_reads_or_ends_is_ended(tmp_path, monkeypatch):
         os.kill(int(pid.read_text()), 0)
     monkeypatch.setattr(program, "MAX_UNREAD", 100_000)
     assert "does not read" in str(await seat(python("-c", code), script))
+
+
+async def test_the_owner_is_told_of_a_program_that_has_not_flushed(monkeypatch):
+    monkeypatch.setattr(program, "NOTICE_SECONDS", 0)
+    send, receive = trio.open_memory_channel(math.inf)
+    for event in ONE_TURN:
+        send.send_nowait(event)
+    asked, notices = [], []
+
+    def emit(event):
+        notices.append(event.text)
+        send.close()
+
+    with trio.fail_after(60):
+        unflushed = python("-c", "print('take 7 7'); open(0).read()")
+        await Program(unflushed).run(receive, asked.append, emit)
+    (notice,) = notices
+    assert "has not answered" in notice and "forgotten to flush" in notice
+    assert not asked
+
+
+@pytest.mark.long
+def test_the_notice_reaches_the_interface_of_a_real_table():
+    silent = "exec:" + python("-c", "open(0).read()")
+    game = Casino("play", "--bot", silent, *AUTO, "--name", "Ann")
+    try:
+        assert "has not answered for 10 seconds" in game.event("notice")["text"]
+    finally:
+        game.kill()

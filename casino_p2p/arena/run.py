@@ -1,0 +1,125 @@
+"""Playing a match's sets in worker processes, and leaving none behind however the run ends."""
+
+import multiprocessing
+import os
+import shutil
+import signal
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from casino_p2p.arena.match import Game, Match
+from casino_p2p.arena.programs import kill_programs
+
+# A program that forfeits all of this many first games is taken to be broken.
+TRIAL_GAMES = 3
+# Windows can wait for no more processes than 61.
+MOST_JOBS = 60
+POLL_SECONDS = 0.2
+SIGNALS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP")]
+
+
+class Stopped(Exception):
+    """The run ended early. The message says why."""
+
+
+class Run:
+    """`count` sets of a match."""
+
+    def __init__(self, match: Match, count: int) -> None:
+        self._match, self._count = match, count
+        self._finished: dict[int, list[Game]] = {}
+
+    @property
+    def sets(self) -> list[list[Game]]:
+        """Those finished so far, by number, so that the order of finishing changes no result."""
+        return [self._finished[number] for number in sorted(self._finished)]
+
+    def play(self, jobs: int, progress: Callable[[int], None]) -> None:
+        """`progress` is given the number of games in each set that finishes. Raises Stopped."""
+        jobs = min(jobs, self._count, MOST_JOBS)
+        unplayed = iter(range(self._count))
+        playing: dict[Future[list[Game]], int] = {}
+        with _signal_received() as interrupted, _workers(jobs) as (pool, pid_folder):
+            try:
+                while len(self._finished) < self._count and not interrupted():
+                    for number in islice(unplayed, 2 * jobs - len(playing)):
+                        playing[pool.submit(self._match.play_set, number, pid_folder)] = number
+                    done, _ = wait(playing, POLL_SECONDS, FIRST_COMPLETED)
+                    # A set that failed comes last, so that those finished with it are kept.
+                    for future in sorted(done, key=lambda each: each.exception() is not None):
+                        self._finished[playing.pop(future)] = future.result()
+                        progress(self._match.sides)
+                    self._check_first_games()
+            except BrokenProcessPool:
+                if not interrupted():
+                    raise Stopped(
+                        "A worker process was killed. If memory ran out, try fewer --jobs."
+                    ) from None
+        if len(self._finished) < self._count:
+            raise Stopped("Interrupted.")
+
+    def _check_first_games(self) -> None:
+        wanted = min(TRIAL_GAMES, self._count * self._match.sides)
+        first_sets = range(-(-wanted // self._match.sides))
+        games = [game for number in first_sets for game in self._finished.get(number, [])]
+        forfeits = [game.forfeit for game in games[:wanted] if game.forfeit]
+        complete = all(number in self._finished for number in first_sets)
+        if complete and len(forfeits) == wanted and len({each.player for each in forfeits}) == 1:
+            first = forfeits[0]
+            raise Stopped(f"The {first.player} forfeited its first {wanted} games. {first.cause}")
+
+
+@contextmanager
+def _signal_received() -> Iterator[Callable[[], bool]]:
+    """Notes the signals that ask us to end, apart from any that is ignored, as under `nohup`."""
+    received: list[int] = []
+    usual = {
+        each: signal.signal(each, lambda number, _: received.append(number))
+        for each in SIGNALS
+        if signal.getsignal(each) != signal.SIG_IGN
+    }
+    try:
+        yield lambda: bool(received)
+    finally:
+        for each, handler in usual.items():
+            signal.signal(each, handler)
+
+
+@contextmanager
+def _workers(jobs: int) -> Iterator[tuple[ProcessPoolExecutor, Path]]:
+    """A pool, and the folder where its workers list the programs that they are running."""
+    with TemporaryDirectory(prefix="casino-arena-") as name:
+        pid_folder = Path(name)
+        with ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(pid_folder,)) as pool:
+            try:
+                yield pool, pid_folder
+            finally:
+                # The pool alone would wait for every set that it was given.
+                for worker in multiprocessing.active_children():
+                    worker.kill()
+                kill_programs(pid_folder)
+
+
+def _start_worker(pid_folder: Path) -> None:
+    # The parent decides when to stop. The pool itself ends its workers by SIGTERM.
+    for each in SIGNALS:
+        signal.signal(each, signal.SIG_DFL if each == signal.SIGTERM else signal.SIG_IGN)
+    threading.Thread(target=_end_with_parent, args=(pid_folder,), daemon=True).start()
+
+
+def _end_with_parent(pid_folder: Path) -> None:
+    """A parent that is killed outright cannot clear up, so its workers do."""
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+    parent.join()
+    try:
+        kill_programs(pid_folder)
+        shutil.rmtree(pid_folder)
+    finally:  # another worker may have removed the folder first
+        os._exit(1)
