@@ -1,5 +1,7 @@
 """A bot to copy and improve. It counts cards, so it knows which of its trails is safest."""
 
+from itertools import islice
+
 from casino_p2p.bots import serve
 from casino_p2p.rules import DECK, Move, View
 
@@ -15,7 +17,8 @@ def choose(view: View) -> Move:
         rivals = sum(card.rank == (move.value or move.card.rank) for card in unseen)
         return worth * (0.6 - 0.2 * rivals) if move.kind == "build" else -worth * (1 + rivals)
 
-    return max(view.legal_moves(), key=rate)
+    # A crowded table can have billions of moves. The first thousand include the largest takes.
+    return max(islice(view.legal_moves(), 1000), key=rate)
 
 
 if __name__ == "__main__":

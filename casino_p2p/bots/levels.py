@@ -6,11 +6,12 @@ from math import isfinite
 from casino_p2p.bots import casual, easy, greedy, hard, normal
 from casino_p2p.bots.engine.observation import Observation
 from casino_p2p.rules import Move, View
+from casino_p2p.rules.view import generator
 
 LEVELS = ("easy", "casual", "normal", "hard")
 
 
-def choose(view: View, level: str, rng: random.Random, think: float = 1.0) -> Move:
+def choose(view: View, level: str, rng: random.Random | int, think: float = 1.0) -> Move:
     """A legal move for the seat in turn. Equal arguments give equal moves, whatever the load.
 
     `think` bounds the `hard` search, by counting about that many seconds' work.
@@ -19,7 +20,7 @@ def choose(view: View, level: str, rng: random.Random, think: float = 1.0) -> Mo
     if level not in (*LEVELS, "greedy"):
         raise ValueError(f"A bot's level is greedy, easy, casual, normal or hard, not {level!r}.")
     check_think(think)
-    observation = Observation(view)
+    observation, rng = Observation(view), generator(rng)
     if level == "greedy":
         return greedy.choose(view)
     if level == "easy":

@@ -3,13 +3,12 @@
 from .cards import DECK, Card
 from .errors import AmbiguousMove, BadRules, IllegalMove, MoveError, UnreadableMove
 from .explanation import explain
-from .local import LocalGame
 from .moves import Move, Pile, cards_text, table_text
 from .options import PRESETS, Rules
 from .position import Dealing, Over, Play, Position, Turn
 from .scoring import DealResult, ScoreLine
 from .typed_table import parse_cards, parse_table
-from .view import View
+from .view import LocalGame, View
 
 __all__ = [
     "DECK",

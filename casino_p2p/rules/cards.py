@@ -19,11 +19,18 @@ SPADES = 0
 
 
 class Card(int):
-    """A card, which is its number: 4 * (rank - 1) + suit."""
+    """A card, which is its number: 4 * (rank - 1) + suit. `Card("10D")` reads its name."""
 
     __slots__ = ()
 
-    def __new__(cls, number: int) -> Card:
+    def __new__(cls, number: int | str) -> Card:
+        if isinstance(number, str) and number.strip().upper() in _BY_NAME:
+            return _BY_NAME[number.strip().upper()]
+        if isinstance(number, str) or not hasattr(number, "__index__"):
+            error = ValueError if isinstance(number, str) else TypeError
+            raise error(
+                f"A card is a name like 'AS' or '10D', or a number from 0 to 51, not {number!r}."
+            )
         if not 0 <= number < 52:
             raise ValueError(f"Cards are numbered 0 to 51, not {number}.")
         return super().__new__(cls, number)
@@ -62,6 +69,9 @@ class Card(int):
 
 
 DECK = tuple(Card(number) for number in range(52))
+_BY_NAME: dict[str, Card] = {
+    card.text(style): card for card in DECK for style in ("letters", "symbols")
+}
 BIG_CASINO = DECK[38]
 LITTLE_CASINO = DECK[4]
 SPADE_JACK = DECK[40]

@@ -62,6 +62,8 @@ def find_piles(position: Public, names: Sequence[int]) -> tuple[Pile, ...]:
 
 def judge(position: Public, seat: int, move: Move, hand: Collection[Card] | None = None) -> None:
     """Raise IllegalMove unless `seat` may make `move`. Without a hand, judge what is public."""
+    if not isinstance(move, Move):
+        raise TypeError(f"Pass a Move, not {move!r}. View.parse makes one from text.")
     check_form(move.kind, move.card, move.value)
     if move.piles and find_piles(position, [pile.name for pile in move.piles]) != move.piles:
         raise IllegalMove("pile.unknown", "The move names a pile that has changed since.")

@@ -94,6 +94,8 @@ class Position:
         rules: Rules, seats: int, dealer: int = 0, scores: Sequence[int] | None = None
     ) -> Position:
         """A game about to be dealt, from nothing or from opening `scores`."""
+        if not isinstance(rules, Rules):
+            raise TypeError(f'Pass Rules, such as Rules.preset("standard"), not {rules!r}.')
         rules.check_seats(seats)
         if not 0 <= dealer < seats:
             raise BadRules(f"There is no seat {dealer} to deal at a table of {seats}.")

@@ -1,7 +1,6 @@
 """The play-outs' own engine, held against the real rules."""
 
 import random
-from copy import deepcopy
 
 import pytest
 
@@ -89,11 +88,6 @@ def final_lead(game, seat, choose):
     return lead(list(points), position.side(seat)), dealt
 
 
-def copy_of(game):
-    shared = {id(game.position): game.position, **{id(c): c for h in game.hands for c in h}}
-    return deepcopy(game, shared)
-
-
 @each_of(CASINO)
 def test_a_play_out_to_the_end_scores_as_the_real_game_does(rules):
     def likeliest(observation):
@@ -105,7 +99,7 @@ def test_a_play_out_to_the_end_scores_as_the_real_game_does(rules):
             observation = Observation(game.view())
             if turn % 7 == 0 and (game.position.last or observation.looks_to_last_round):
                 playouts, hands = Playouts(observation), [mask_of(hand) for hand in game.hands]
-                real, dealt = final_lead(copy_of(game), observation.seat, likeliest)
+                real, dealt = final_lead(game.copy(), observation.seat, likeliest)
                 if game.position.sweeps_score and not rules.sweep_last:
                     continue  # the play-out's last round would still play for sweeps
                 assert playouts.run(max(playouts.scored_moves()), hands + dealt) == pytest.approx(
@@ -126,7 +120,7 @@ def test_a_bundles_play_out_scores_as_the_real_game_does(seats):
         observation = Observation(game.view())
         if game.position.last or observation.looks_to_last_round:
             hands = [mask_of(hand) for hand in game.hands]
-            real, dealt = final_lead(copy_of(game), observation.seat, likeliest)
+            real, dealt = final_lead(game.copy(), observation.seat, likeliest)
             first = observation.scored_move(likeliest(observation))
             assert BundlePlayouts(observation).run(first, hands + dealt) == pytest.approx(real)
             compared += 1

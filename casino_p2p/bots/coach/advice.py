@@ -61,8 +61,8 @@ def hint(view: View, think: float = 0.3) -> Hint:
 def assess(view: View, played: Move, think: float = 0.3) -> Assessment:
     """Judge `played` on what the seat could know. Raises IllegalMove if it was not legal."""
     check_think(think)
-    view.check(played)
     observation = Observation(view)
+    view.check(played)
     best, cost, comparison = _judge(observation, played, think)
     return Assessment(best, cost, reason_for(observation, best), comparison)
 

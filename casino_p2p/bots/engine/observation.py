@@ -54,6 +54,8 @@ def scored_move(move: Move, seat: int, loose: int, builds: Builds) -> ScoredMove
 
 class Observation:
     def __init__(self, view: View) -> None:
+        if not isinstance(view, View):
+            raise TypeError(f"Pass a View, such as game.view(), not a {type(view).__name__}.")
         position = view.position
         self.view, self.position, self.rules = view, position, position.rules
         self.seat = position.mover(view.seat)
