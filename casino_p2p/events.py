@@ -458,6 +458,8 @@ class Ending:
 
     outcome: Literal["finished", "unfinished", "cheat"]
     message: str
+    #: What a menu says instead, if `message` has a path or a game's id.
+    for_menu: str = ""
 
 
 class MovedOn(Ending):

@@ -100,8 +100,8 @@ def host(
         players = tables.seats_to_start_by_itself(rules, len(names) + len(bots))
     terms = tables.terms(rules, bots, players, watchers=watchers, hints=hints, people=len(names))
     # The menu names everybody with flags, even one who has only the login name.
-    typed = click.get_current_context().find_root().invoked_subcommand is not None
-    name_chosen = bool((typed and (name or persons)) or menu_state.usual_name())
+    typed = bool(name or persons) and not options.from_menu()
+    name_chosen = typed or menu_state.usual_name() is not None
     tables.host(chosen, names, terms, private=private, public=public, name_chosen=name_chosen)
 
 

@@ -109,7 +109,8 @@ def _ask() -> tuple[Address, str | None] | None:
     else:
         question = "Type the address on the host's screen (Enter looks again)"
     while True:
-        typed = prompts.ask(question, default="", show_default=False).strip()
+        help = "The host's screen shows an address, like 192.168.1.5. You can paste its whole line."
+        typed = prompts.ask(question, help, default="")
         if not typed:
             return None
         if typed in by_number:

@@ -209,6 +209,11 @@ def chosen_name(name: str | None) -> str:
     return printable(name.strip())
 
 
+def from_menu() -> bool:
+    """Return whether the menu is running this command."""
+    return click.get_current_context().find_root().invoked_subcommand is None
+
+
 def at_terminal() -> bool:
     return all(s is not None and not s.closed and s.isatty() for s in (sys.stdin, sys.stdout))
 

@@ -1,4 +1,4 @@
-"""The menu as questions and answers, for the plain face. All it does is choose a command line."""
+"""The menu as questions and answers, for the plain interface. It only chooses a command line."""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -8,14 +8,16 @@ import click
 from casino_p2p.bots import LEVELS
 from casino_p2p.cli import prompts
 from casino_p2p.history.saved import SavedGame
-from casino_p2p.rules import BadRules, Rules
+from casino_p2p.rules import Rules
 from casino_p2p.rules.presets import TABLE
 from casino_p2p.ui import choices as offered
-from casino_p2p.ui.choices import BadPeople, Choices
-from casino_p2p.ui.wording import counted, listed
+from casino_p2p.ui.choices import SEATS, Choices
+from casino_p2p.ui.lessons import course
+from casino_p2p.ui.wording import listed, plural
 
 Command = list[str] | None
 _PAGE = 10
+_NAME_HELP = "Type the name that the other players will see."
 
 
 class PlainMenu:
@@ -28,98 +30,136 @@ class PlainMenu:
             "host": ("open a table for friends", lambda: choices.command("host")),
             "join": ("sit down at a friend's table", lambda: choices.command("join")),
             "resume": ("return to an unfinished game or an open table", self._resume),
-            "learn": ("learn a game", self._learn),
+            "learn": ("learn a game. If you are new to Casino, start here", self._learn),
             "standings": ("see who is winning", lambda: ["standings"]),
             "games": ("list the past games", self._games),
             "replay": ("step through a past game", self._replay),
             "review": ("see which moves cost you most", self._review),
             "name": ("change your name", self._name),
             "people": ("seat several people at this computer", self._people),
-            "bots": ("change how many bots play", self._bots),
+            "bots": ("change how many bots, or computer players, take part", self._bots),
             "rules": ("change the rules", self._rules),
-            "help": ("list these words; quit leaves", self._help),
         }
 
     def choose(self, again: bool = False) -> Command:
         """None to quit. Asked `again`, it is short, so that what went before stays in view."""
-        if again:
-            click.echo("\nYou are back at the menu. Type help for its words, or quit.")
-        else:
-            self._help()
+        try:
+            if again:
+                click.echo("\nYou are back at the menu. Type help to see the choices, or quit.")
+            else:
+                self._welcome()
+            return self._command()
+        except prompts.Quit:
+            return None
+        except click.Abort:  # Ctrl-C or Ctrl-D.
+            click.echo()
+            return None
+
+    def _welcome(self) -> None:
+        if not self._choices.name_chosen:
+            click.echo("Welcome to Casino!")
+            with suppress(prompts.Back):
+                self._name()
+        click.echo(f"{self._help()}\nAt any question you can type help, back or quit.")
+
+    def _command(self) -> list[str]:
         while True:
             click.echo(self._table())
             try:
-                word = prompts.choose("Which", [*self._items, "quit"], "play")
-            except click.Abort:
-                word = "quit"
-                click.echo()
-            if word == "quit":
-                return None
-            with suppress(click.Abort):
+                word = prompts.choose(
+                    "What would you like to do?", self._help(), list(self._items), "play"
+                )
+            except prompts.Back:
+                click.echo("This is the first question. To leave, type quit.")
+                continue
+            with suppress(prompts.Back, click.Abort):
                 if command := self._items[word][1]():
                     return command
 
-    def _help(self) -> None:
-        for word, (meaning, _) in self._items.items():
-            click.echo(f"{word}: {meaning}")
+    def _help(self) -> str:
+        return "\n".join(f"{word}: {meaning}" for word, (meaning, _) in self._items.items())
 
     def _table(self) -> str:
         choices = self._choices
-        bots = [counted(choices.bots, f"{choices.level} bot")] * bool(choices.bots)
-        rules = choices.rules.summary(choices.preset)
-        return f"To play: {listed([*choices.people, *bots])}. Rules: {rules}."
+        players = list(choices.people)
+        if choices.bots:
+            one, many = "{count} {level} bot", "{count} {level} bots"
+            players.append(plural(choices.bots, one, many, level=choices.level))
+        return f"Players: {listed(players)}. Rules: {choices.rules.summary(choices.preset)}."
 
     def _play(self) -> Command:
-        choices, levels = self._choices, LEVELS
+        choices = self._choices
         if choices.bots:
-            question = f"Bot: {', '.join(levels[:-1])} or {levels[-1]}"
-            choices.level = prompts.choose(question, [*levels], choices.level)
+            choices.level = prompts.choose(
+                f"How well should bots play: {', '.join(LEVELS[:-1])} or {LEVELS[-1]}?",
+                f"A bot is a computer player. From the weakest up, they are {listed(LEVELS)}.",
+                LEVELS,
+                choices.level,
+            )
+        if len(choices.people) > 1:
+            choices.open_hands = prompts.confirm(
+                "Play with open hands, yes or no?",
+                "With open hands you all see each other's cards, so nobody has to look away.",
+                choices.open_hands,
+            )
         return choices.command("play")
 
     def _name(self) -> None:
-        me, *others = self._choices.people
-        self._seat("Your name", me, lambda typed: [typed, *others])
-
-    def _people(self) -> None:
-        question = "Names, with commas between"
-        everyone = ", ".join(self._choices.people)
-        self._seat(question, everyone, lambda typed: list(filter(str.strip, typed.split(","))))
-
-    def _seat(self, question: str, default: str, names: Callable[[str], list[str]]) -> None:
-        def seat(typed: str) -> str:
-            try:
-                self._choices.set_people(names(typed) if typed != default else self._choices.people)
-            except BadPeople as error:
-                raise click.BadParameter(str(error)) from error
+        def rename(typed: str) -> str:
+            self._choices.set_name(typed)
             return typed
 
-        prompts.ask(question, default=default, value_proc=seat)
+        # The login name is not suggested, or one Enter would announce it to the network.
+        name = self._choices.people[0] if self._choices.name_chosen else None
+        prompts.ask("What is your name?", _NAME_HELP, name, rename)
+
+    def _people(self) -> None:
+        everyone = ", ".join(self._choices.people)
+
+        def seat(typed: str) -> str:
+            if typed != everyone:  # A name may have a comma of its own.
+                self._choices.set_people(filter(str.strip, typed.split(",")))
+            return typed
+
+        help = f"Up to {SEATS} people can take turns at this computer. For example: Ann, Bob"
+        prompts.ask("Type everybody's names, with commas between", help, everyone, seat)
 
     def _bots(self) -> None:
         counts = [str(count) for count in self._choices.bot_counts]
-        question = f"How many bots, from {counts[0]} to {counts[-1]}"
-        self._choices.set_bots(int(prompts.choose(question, counts, str(self._choices.bots))))
+        count = prompts.choose(
+            f"How many bots, from {counts[0]} to {counts[-1]}?",
+            f"A bot is a computer player. A game has 2 to {SEATS} players, counting the people.",
+            counts,
+            str(self._choices.bots),
+        )
+        self._choices.set_bots(int(count))
 
     def _rules(self) -> None:
         now, changes = self._choices.rules.nearest(self._choices.preset)
-        preset = _preset("Which rules", now)
+        presets = {name: preset.about for name, preset in TABLE.items()}
+        preset = _choose_from("Which rules?", presets, now)
 
         def change(typed: str) -> str:
-            house = [] if typed.strip().lower() == "none" else typed.replace(",", " ").split()
-            try:
-                self._choices.set_rules(Rules.preset(preset).with_house(house), preset)
-            except BadRules as error:
-                raise click.BadParameter(str(error)) from error
+            house = [] if typed.lower() == "none" else typed.replace(",", " ").split()
+            self._choices.set_rules(Rules.preset(preset).with_house(house), preset)
             return typed
 
-        usual = " ".join(changes if preset == now else ()) or "none"
-        prompts.ask("House rules, like target=11, or none", default=usual, value_proc=change)
+        prompts.ask(
+            "Type any house rules, like target=11, or none",
+            "A house rule changes one rule. target=11 ends the game at 11 points, and sweeps=on "
+            "gives a point for clearing the table. The command casino rules explains the rest.",
+            " ".join(changes if preset == now else ()) or "none",
+            change,
+        )
 
     def _learn(self) -> Command:
-        return ["tutorial", "--rules", _preset("Which game", "classic")]
+        courses = {each.preset: f"{each.title}. {each.about}" for each in map(course, TABLE)}
+        preset = _choose_from("Which game would you like to learn?", courses, "classic")
+        return ["tutorial", "--rules", preset]
 
     def _resume(self) -> Command:
-        if not (game := _pick(offered.unfinished(self._saved), "You have no unfinished game.")):
+        game = _pick(offered.unfinished(self._saved), "You have no unfinished game or open table.")
+        if game is None:
             return None
         seats = offered.seats_in(game, self._saved)
         if len(seats) == 1 and not offered.shows_cards(game):
@@ -127,19 +167,21 @@ class PlainMenu:
         click.echo("Whose seat is it? Its cards are shown next.")
         mine = [place for place, seat in enumerate(seats) if self._choices.people[0] in seat.names]
         place = prompts.pick([seat.claim for seat in seats], _PAGE, next(iter(mine), None))
-        return None if place is None else seats[place].command
+        return seats[place].command
 
     def _past_game(self) -> SavedGame | None:
         return _pick(offered.past(self._saved), "No game has been saved yet.")
 
     def _games(self) -> Command:
-        if game := self._past_game():
-            word = prompts.choose(
-                "Type replay, review or back", ["replay", "review", "back"], "replay"
-            )
-            if word != "back":
-                return self._replay(game) if word == "replay" else self._review(game)
-        return None
+        if not (game := self._past_game()):
+            return None
+        word = prompts.choose(
+            "Type replay, review or back",
+            "replay steps through the game. review shows which moves cost you most.",
+            ["replay", "review"],
+            "replay",
+        )
+        return self._replay(game) if word == "replay" else self._review(game)
 
     def _replay(self, game: SavedGame | None = None) -> Command:
         game = game or self._past_game()
@@ -150,19 +192,17 @@ class PlainMenu:
             return None
         reviews = offered.reviews(game)
         whose = [f"{name}'s moves" for name, _ in reviews]
-        place = prompts.pick(whose, _PAGE, 0) if reviews[1:] else 0
-        return None if place is None else reviews[place][1]
+        return reviews[prompts.pick(whose, _PAGE, 0) if reviews[1:] else 0][1]
 
 
-def _preset(question: str, default: str) -> str:
-    for name, preset in TABLE.items():
-        click.echo(f"{name}: {preset.about}")
-    return prompts.choose(question, list(TABLE), default)
+def _choose_from(question: str, meanings: dict[str, str], default: str) -> str:
+    listing = "\n".join(f"{word}: {meaning}" for word, meaning in meanings.items())
+    click.echo(listing)
+    return prompts.choose(question, listing, list(meanings), default)
 
 
 def _pick(games: Sequence[SavedGame], none: str) -> SavedGame | None:
     if not games:
         click.echo(none)
         return None
-    place = prompts.pick([offered.about(game) for game in games], _PAGE, 0)
-    return None if place is None else games[place]
+    return games[prompts.pick([offered.about(game) for game in games], _PAGE, 0)]

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from casino_p2p.cli import options
+from casino_p2p.cli import options, prompts
 from casino_p2p.cli.errors import Failure, reported
 from casino_p2p.cli.saved_commands import checking
 
@@ -52,6 +52,10 @@ def start(ctx: click.Context) -> None:
             words += ["--ui", "full"]
         try:
             news, bad = _run(ctx, words), False
+        except prompts.Back:
+            news, bad = "", False
+        except prompts.Quit:
+            return
         except (Failure, click.UsageError) as error:
             news, bad = error.format_message(), True
         choices.last_table = menu_state.last_table()
@@ -65,7 +69,7 @@ def _run(ctx: click.Context, words: list[str]) -> str:
     """The closing sentence, if it was a game."""
     assert isinstance(ctx.command, click.Group)
     command = ctx.command.commands[words[0]]
-    if words[0] == "join" and not words[1].startswith("-"):
+    if words[0] == "join" and words[1:] and not words[1].startswith("-"):
         click.echo("Reaching the table...")
     try:
         with reported(), command.make_context(words[0], words[1:], parent=ctx) as chosen:
@@ -75,7 +79,7 @@ def _run(ctx: click.Context, words: list[str]) -> str:
 
         if not isinstance(leaving, SittingEnded) or leaving.signalled:
             raise
-        return leaving.ending.message
+        return leaving.ending.for_menu or leaving.ending.message
     return ""
 
 

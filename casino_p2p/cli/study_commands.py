@@ -11,11 +11,16 @@ from typing import TYPE_CHECKING
 import click
 
 from casino_p2p.cli.errors import BAD_RECORD, BAD_USAGE, UNFINISHED, Failure
+from casino_p2p.cli.game_commands import play
 from casino_p2p.cli.options import at_terminal, chosen_look, look_options
 from casino_p2p.cli.saved_commands import checking
 
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from casino_p2p.history.replay import Replay
+    from casino_p2p.ui.lessons import Course
+    from casino_p2p.ui.look import Look
 
 
 @click.command()
@@ -35,12 +40,17 @@ def tutorial(preset: str, ui: str | None, cards: str | None) -> None:
     chosen = course(preset)
     if ui == "json":
         raise Failure("The tutorial is for people to read. Use --ui plain or --ui full.", BAD_USAGE)
+    run: Callable[[Look, Course], object]
     if face == "full":
         from casino_p2p.ui.full import run_tutorial as run
     else:
         from casino_p2p.ui.lines.tutorial import run
+    play_now = None
     with contextlib.suppress(KeyboardInterrupt):
-        run(look, chosen)
+        play_now = run(look, chosen)
+    if play_now:
+        context = click.get_current_context()
+        context.invoke(play, bots=("easy",), preset=chosen.preset, ui=ui, cards=cards)
 
 
 _seat_option = click.option(

@@ -7,7 +7,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-import click
 import trio
 
 from casino_p2p.cli import menu_state, options, prompts
@@ -144,13 +143,8 @@ def _parsed(code: str | None) -> str:
 def _ask_for_code() -> str:
     if not options.at_terminal():
         raise Failure("This table is private. Give its code with --code.", UNFINISHED)
-    while True:
-        try:
-            return parse_code(
-                prompts.ask("This table is private. What is its code?", prompt_suffix=" ")
-            )
-        except BadCode as error:
-            click.echo(str(error))
+    help = "The code is on the host's screen. It looks like K7QM-2XD9."
+    return prompts.ask("This table is private. What is its code?", help, check=parse_code)
 
 
 def join(flags: Flags, names: Sequence[str], address: Address, typed_code: str | None) -> None:
@@ -206,8 +200,11 @@ def _claims(seat: _MySeat, flags: Flags) -> bool:
     if not options.at_terminal() or flags.ui == "json":
         return not flags.queue
     whose = listed(map(printable, seat.people))
-    question = f"{whose} left a game unfinished at that table. Is that you? yes or no"
-    return prompts.choose(question, ["yes", "no"], "no") == "yes"
+    return prompts.confirm(
+        f"{whose} left a game unfinished at that table. Is that you, yes or no?",
+        "With yes, you return to that game and see its cards. With no, you ask for a new seat.",
+        default=False,
+    )
 
 
 def _my_seats_at(key: bytes, names: Sequence[str]) -> list[_MySeat]:

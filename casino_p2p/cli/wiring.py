@@ -195,5 +195,6 @@ def sit(
     look = replace(look, hands_off=hands_off, stays=flags.stay or attended)
     peer = make_table(flags, state, attended=attended, entropy=entropy, table=table, peers=peers)
     ending = _face(face)(peer, look)
-    click.echo(printable(ending.message), err=face == "json")
+    message = ending.for_menu if ending.for_menu and options.from_menu() else ending.message
+    click.echo(printable(message), err=face == "json")
     raise SittingEnded(ending)

@@ -1,6 +1,7 @@
 """Who is absent, who has heard how the game stopped, and what to say on leaving. All pure."""
 
 from collections.abc import Iterable
+from typing import Literal
 
 from casino_p2p.events import Absent, Ending
 from casino_p2p.peer.game import LiveGame
@@ -101,17 +102,22 @@ def describe(game: LiveGame, cause: str = "") -> Ending:
     if not match.stopped:
         paused = f"The game is adjourned, and saved for later. To play on, type {resume}."
         state = paused if game.seats else saved
-        return Ending("unfinished", f"{cause} {state}".strip())
+        for_menu = f"{cause} The game is saved. To play on, choose Resume.".strip()
+        return Ending("unfinished", f"{cause} {state}".strip(), for_menu)
+    for_menu = result(game)
     if unaware := unconfirmed(game):
         names = players_at(game, unaware)
         saved = f"{names} may not have heard. To tell them, type {resume}. {saved}"
-    return Ending("finished" if match.winners else "unfinished", f"{result(game)} {saved}")
+        for_menu = f"{for_menu} {names} may not have heard. To tell them, choose Resume."
+    outcome: Literal["finished", "unfinished"] = "finished" if match.winners else "unfinished"
+    return Ending(outcome, f"{result(game)} {saved}", for_menu)
 
 
 def from_lobby(game: LiveGame) -> Ending:
     """What the user is told on leaving the lobby that came after this game."""
     outcome = describe(game).outcome if game.match.stopped else "unfinished"
-    return Ending(outcome, f"You left the table. The last game is saved in {game.record_path}")
+    message = f"You left the table. The last game is saved in {game.record_path}"
+    return Ending(outcome, message, for_menu="You left the table.")
 
 
 def is_open_for_us(game: LiveGame) -> bool:

@@ -67,6 +67,8 @@ class Joining(Phase):
         self._told: LobbyState | None = None
         self._last_linked = trio.current_time()
         self._told_lost = False
+        #: Why we wait for a seat, while that is the last thing that the user was told.
+        self._told_reason = ""
         self._refusal: TableError | None = None
         #: The host may have seated us without our hearing of it, so the seed is worth keeping.
         self._maybe_seated = False
@@ -92,6 +94,7 @@ class Joining(Phase):
             return TableError(f"The host is gone: no answer for {timeout:g} s. {advice}")
         if alone_for > 2 and not self._told_lost:
             self._context.emit(Notice(HOST_IS_AWAY))
+            self._told_reason = ""
         self._told_lost = alone_for > 2
         return self._refusal
 
@@ -161,7 +164,7 @@ class Joining(Phase):
         if not self.wants(key) or self._context.net.starts_queueing(error):
             return None
         if error.cause == "left" and self._parting is not LEFT_EARLY:
-            return replace(self._parting, message="The host has closed the table.")
+            return replace(self._parting, message="The host has closed the table.", for_menu="")
         if error.cause == "moved-on" and self._parting is not LEFT_EARLY:
             return MovedOn(self._parting.outcome, TOO_LATE)
         if error.cause == "fault" and self._context.net.queueing and not self._queued:
@@ -204,6 +207,8 @@ class Joining(Phase):
             return TableError(str(Goodbye(reason)))
         if not self._queued:
             self._journal.write(["queued", 1], sync=True)
+        if not self._queued or reason != self._told_reason:
+            self._told_reason = reason
             self._context.emit(Notice(QUEUED[reason]))
         self._queued, self._told = True, None
         self._shown.pop(feed.link, None)

@@ -51,6 +51,7 @@ from casino_p2p.store.journal_state import JournalState
 
 STILL_OPEN = "The table is still open: `casino resume` returns to it."
 UNAWARE = "The ending of a game has not reached {names}. To tell them, type `casino resume {game}`."
+UNAWARE_FOR_MENU = "The ending of a game has not reached {names}. To tell them, choose Resume."
 STOPPED_CHECKING = "The saved game is as it was. `casino resume` returns to it."
 
 
@@ -209,7 +210,7 @@ class Peer:
         self._journal.write(sync=True)
         await self._context.net.close("busy")
         await self._context.programs.close()
-        self._outcome = replace(self._outcome, message=STILL_OPEN)
+        self._outcome = replace(self._outcome, message=STILL_OPEN, for_menu="")
 
     async def _leave(self) -> None:
         context, journal = self._context, self._journal
@@ -221,10 +222,10 @@ class Peer:
         elif self._arrived and self._phase.between_games and isinstance(self._outcome, Ending):
             journal.write(["closed", 1])
         if isinstance(self._outcome, Ending) and (unaware := context.links.past.unaware()):
-            warning = UNAWARE.format(
-                names=" and ".join(unaware), game=journal.disk and journal.disk.name
-            )
-            self._outcome = replace(self._outcome, message=f"{warning} {self._outcome.message}")
+            names, table = " and ".join(unaware), journal.disk and journal.disk.name
+            message = f"{UNAWARE.format(names=names, game=table)} {self._outcome.message}"
+            for_menu = UNAWARE_FOR_MENU.format(names=names)
+            self._outcome = replace(self._outcome, message=message, for_menu=for_menu)
 
     async def _run_commands(self) -> None:
         async for command in self._commands:

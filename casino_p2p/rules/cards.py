@@ -84,4 +84,7 @@ def cards_of_rank(rank: int) -> tuple[Card, ...]:
 def restyle(text: str, style: str) -> str:
     """`text` with every card that it spells in letters written in `style`."""
     cards = {str(card): card for card in DECK}
-    return re.sub(r"\b(?:10|[2-9AJQK])[SHDC]\b", lambda found: cards[found[0]].text(style), text)
+    card = r"\b(?:10|[2-9AJQK])[SHDC]\b"
+    if style == "words":  # Without commas, several cards in a row would run together.
+        text = re.sub(f"({card}) (?={card})", r"\1, ", text)
+    return re.sub(card, lambda found: cards[found[0]].text(style), text)

@@ -9,7 +9,7 @@ import pytest
 from click.testing import CliRunner
 
 from casino_p2p import cli
-from casino_p2p.cli import menu_state, options, start, tables
+from casino_p2p.cli import menu_state, options, prompts, start, tables
 from casino_p2p.cli.plain_menu import PlainMenu
 from casino_p2p.history.saved import SavedGame
 from casino_p2p.rules import Rules
@@ -34,9 +34,9 @@ SAVED = [
 ]
 
 
-def answer(typed):
+def answer(typed, name_chosen=True):
     chosen = []
-    menu = PlainMenu(Choices(("Ann",), Rules()), SAVED)
+    menu = PlainMenu(Choices(("Ann",), Rules(), name_chosen=name_chosen), SAVED)
     asking = click.command()(lambda: chosen.append(menu.choose()))
     output = (
         CliRunner()
@@ -50,7 +50,11 @@ def answer(typed):
     ("typed", "command"),
     [
         ("|", "play --bot normal --rules classic --name Ann"),
-        ("people|Ann, Bob|play", "play --rules classic --person Ann --person Bob"),
+        ("people|Ann, Bob|play|", "play --rules classic --person Ann --person Bob"),
+        ("people|Ann, Bob|play|y", "play --open-hands --rules classic --person Ann --person Bob"),
+        ("back|play|back|name|help|back|rules|royal|back|standings", "standings"),
+        ("learn|help|quit|standings", "nothing"),
+        ("games|b|q|standings", "nothing"),
         ("people|Ann, ANN|Ann, Bob|join", "join --person Ann --person Bob"),
         ("name|Cy|bots|7|2|p|casual", "play --bot casual --bot casual --rules classic --name Cy"),
         ("rules|fin|target=0|target=11|host", "host --rules finnish --house target=11 --name Ann"),
@@ -66,6 +70,21 @@ def answer(typed):
 )
 def test_answers_choose_a_command_line(typed, command):
     assert answer(typed)[0] == command
+
+
+@pytest.mark.parametrize(
+    "way",
+    ["", "play|", "name|", "people|", "bots|", "rules|", "rules||", "learn|", "r|", "games|1|"],
+)
+def test_every_question_has_help_and_quit(way):
+    command, said = answer(f"{way}help|quit|standings")
+    assert (command, said.count(prompts.ALWAYS)) == ("nothing", 1)
+
+
+def test_the_name_is_asked_for_unless_it_was_chosen():
+    assert answer(f"|{'x' * 33}|Eero|join", name_chosen=False)[0] == "join --name Eero"
+    assert answer("back|join", name_chosen=False)[0] == "join"
+    assert "What is your name?" not in answer("join")[1]
 
 
 def test_a_resume_asks_whose_seat_it_is():
@@ -181,7 +200,7 @@ def test_the_menu_keeps_to_the_preset_that_was_chosen(config):
 def test_a_failed_command_comes_back_to_the_menu(monkeypatch):
     monkeypatch.setattr(options, "at_terminal", lambda: True)
     monkeypatch.setattr(PlainMenu, "_learn", lambda self: ["replay", "nothing"])
-    result = CliRunner().invoke(cli.casino, ["--ui", "plain"], "learn\nquit\n")
+    result = CliRunner().invoke(cli.casino, ["--ui", "plain"], "Ann\nlearn\nquit\n")
     assert result.exit_code == 0
     assert "No saved game or file is called 'nothing'" in result.output
     assert "You are back at the menu." in result.output

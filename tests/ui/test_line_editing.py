@@ -150,9 +150,10 @@ def test_the_menu_asks_for_the_bots_level_and_a_hang_up_adjourns(terminal, casin
     (casino_home / "config.ini").write_text("ui = plain\n")
     user = terminal()
     for seen, keys in (
-        ("Which", f"la{LEFT * 2}p\r"),
+        ("your name", "Ann\r"),
+        ("like to do", f"la{LEFT * 2}p\r"),
         ("normal or hard", "x\r"),
-        ("Type easy", "E\r"),
+        ("did not understand", "E\r"),
     ):
         user.see(seen)
         user.type(keys)

@@ -1,17 +1,19 @@
 """The tutorial in the plain face."""
 
+import sys
 from collections.abc import Iterator, Sequence
 
 from casino_p2p.rules import Move, MoveError, explain
 from casino_p2p.rules.cards import restyle
 from casino_p2p.ui.lessons import CLASSIC, NAMES, Course, Lesson
 from casino_p2p.ui.lines.answers import move_help, spelt_out
-from casino_p2p.ui.lines.console import Output, typed_lines
+from casino_p2p.ui.lines.console import Output, is_terminal, typed_lines
 from casino_p2p.ui.lines.menu import Menu
 from casino_p2p.ui.look import Look
 from casino_p2p.ui.wording import Wording
 
 _WORDS = "You can also type moves for a list, hint, repeat, skip, help or quit."
+_QUITS = ("quit", "exit", "q")
 _FORMS = {
     "take": "Type take, your card, then the cards it takes, like take 5H 5C.",
     "build": "Type build, the sum, your card, then what it goes on, like build 7 4H 3C.",
@@ -19,14 +21,15 @@ _FORMS = {
 }
 
 
-def run(look: Look, course: Course = CLASSIC) -> None:
-    """Teach the course on standard input and output."""
+def run(look: Look, course: Course = CLASSIC) -> bool:
+    """Teach the course on standard input and output. Return whether to play that game now."""
     output = Output()
     with typed_lines(output) as lines:
-        _teach(course, look, output, lines)
+        finished = _teach(course, look, output, lines)
+        return finished and is_terminal(sys.stdin) and _wants_to_play(course, output, lines)
 
 
-def _teach(course: Course, look: Look, output: Output, lines: Iterator[str]) -> None:
+def _teach(course: Course, look: Look, output: Output, lines: Iterator[str]) -> bool:
     def say(*texts: str) -> None:
         output.say(*(restyle(text, look.cards) for text in texts))
 
@@ -34,8 +37,24 @@ def _teach(course: Course, look: Look, output: Output, lines: Iterator[str]) -> 
     for lesson in course.lessons:
         if not _Practice(lesson, look, output).passed(course.lessons, lines):
             say(f"The tutorial stops here. Start it again with {course.command}.")
-            return
+            return False
     say("", course.closing)
+    return True
+
+
+def _wants_to_play(course: Course, output: Output, lines: Iterator[str]) -> bool:
+    while not output.closed:
+        output.say(
+            "",
+            f"Play now? Press Enter for a game of {course.title} against an easy computer player, "
+            "with hints. Or type quit.",
+        )
+        answer = next(lines, "quit").lower()
+        if answer in ("", "play", "play now", "yes", "y"):
+            return True
+        if answer in (*_QUITS, "no", "n", "back"):
+            break
+    return False
 
 
 class _Practice:
@@ -50,11 +69,13 @@ class _Practice:
         """False if the learner leaves."""
         lesson, kind = self._lesson, self._lesson.solution.kind
         title = f"Lesson {lessons.index(lesson) + 1} of {len(lessons)}: {lesson.title}"
-        new = lesson is next(each for each in lessons if each.solution.kind == kind)
-        self._say("", title, lesson.text, "", *self._scene(), *[_FORMS[kind]] * new)
+        lines_to_say = ["", title, lesson.text, "", *self._scene()]
+        if lesson is next(each for each in lessons if each.solution.kind == kind):
+            lines_to_say.append(_FORMS[kind])
+        self._say(*lines_to_say)
         while not self._output.closed:
             line = spelt_out(next(lines, "quit"))
-            if line.lower() in ("quit", "exit", "q"):
+            if line.lower() in (*_QUITS, "back"):
                 break
             if line.lower() == "skip" or (line and self._solved_by(line)):
                 return True
