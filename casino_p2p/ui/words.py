@@ -9,8 +9,6 @@ from casino_p2p.rules import BadRules, Rules
 from casino_p2p.rules.options import house_options
 from casino_p2p.ui.state import OFFERS, TableState
 
-#: The first words of the host's lines in the lobby.
-LOBBY_WORDS = ("start", "rules", "house", "players", "bot", "remove", "swap", "hints", "watchers")
 OFFER_WORDS = OFFERS | {"carry on with a bot": events.CarryOn(bots=True)}
 _SWITCH = {"on": True, "off": False}
 _BETWEEN_NAMES = re.compile(r",? (?:and|with) |, ?| ", re.IGNORECASE)
@@ -74,7 +72,7 @@ def _reopen(rest: str, state: TableState) -> events.Reopen:
 
 
 def lobby_command(word: str, rest: str, rules: Rules, names: Sequence[str]) -> events.LobbyCommand:
-    """For one of `LOBBY_WORDS`. Raises BadCommand."""
+    """For a line of the host's in the lobby. Raises BadCommand."""
     if word == "start":
         return events.Start()
     if word == "players":

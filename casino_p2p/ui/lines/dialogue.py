@@ -1,5 +1,6 @@
 """Typed lines become commands for the table. The plain and JSON faces read the same words."""
 
+from collections.abc import Awaitable, Callable
 from typing import Protocol
 
 import trio
@@ -8,12 +9,12 @@ from casino_p2p import events
 from casino_p2p.bots import Hint, hint
 from casino_p2p.rules import Move, MoveError, UnreadableMove
 from casino_p2p.ui import words
-from casino_p2p.ui.lines.answers import ANSWERS
+from casino_p2p.ui.lines.answers import Answer
 from casino_p2p.ui.lines.console import MAX_LINE_BYTES, TOO_LONG
 from casino_p2p.ui.lines.log import Log
 from casino_p2p.ui.lines.looking_back import LookingBack
 from casino_p2p.ui.lines.menu import Menu
-from casino_p2p.ui.lines.timing import QUITS, Timing
+from casino_p2p.ui.lines.timing import Due, Timing
 from casino_p2p.ui.look import SLIP_SECONDS, Look
 from casino_p2p.ui.seen_plan import SeenPlan
 from casino_p2p.ui.state import TableState
@@ -51,7 +52,7 @@ class Face(Protocol):
 
 
 class Dialogue:
-    """Obeys lines. `state` learns each event first, and the face shows it afterwards."""
+    """The handlers of `COMMANDS`. Each event goes to `state` first, and to the face afterwards."""
 
     def __init__(
         self, state: TableState, face: Face, look: Look, ask: events.Ask, terminal: bool
@@ -64,7 +65,8 @@ class Dialogue:
         self._seen_plan = SeenPlan()
         self._menu: Menu | None = None
         self._obeyed_at = -SLIP_SECONDS
-        self._quitting = False
+        #: The last line's answer asked whether to leave, and so did the one before it.
+        self._quitting = self._was_quitting = False
         self.left = False
 
     def hear(self, event: events.Event) -> None:
@@ -91,9 +93,9 @@ class Dialogue:
             self.left = True
             self._ask(how or events.Leave())
 
-    def is_due(self, line: str, *, ahead: bool) -> bool:
+    def is_due(self, due: Due, *, ahead: bool) -> bool:
         """A typed line is obeyed at once, and a piped one when its time has come."""
-        return self._terminal or self._quitting or self._timing.is_due(line, ahead=ahead)
+        return self._terminal or self._quitting or self._timing.is_due(due, ahead=ahead)
 
     def next_deadline(self) -> float:
         """When a line may become due though no event has come."""
@@ -104,53 +106,79 @@ class Dialogue:
         typing = self._terminal and not self._look.hands_off
         return typing or self._quitting or self._timing.needs_input()
 
-    async def obey(self, line: str) -> None:
+    async def run(
+        self, handler: Callable[["Dialogue", str], Awaitable[None] | None], line: str
+    ) -> None:
         """Carry out one line, or say why not."""
+        self._was_quitting, self._quitting = self._quitting, False
         try:
             if self._looking_back.stepping:
                 self._face.answer(self._looking_back.step(line))
-            else:
-                await self._obey(line)
+            elif self._was_quitting and line.lower() in ("", "stay", "no"):
+                self._face.answer(["You stay in the game."])
+            elif (work := handler(self, line)) is not None:
+                await work
         except BadCommand as error:
             self._face.refuse(str(error))
         self._obeyed_at = trio.current_time()
 
-    async def _obey(self, line: str) -> None:
-        state, (word, rest) = self._state, words.split(line)
-        whole = " ".join(line.lower().split())
-        quitting, self._quitting = self._quitting, False
-        if whole in QUITS and not quitting and self._in_a_game and self._face.human:
+    def answer(self, answer: Answer) -> None:
+        """Answer a question about the table."""
+        self._face.answer(answer(self._state, self._words))
+
+    def quit(self, _line: str) -> None:
+        """Leave, but during a game first ask a person how."""
+        if self._in_a_game and self._face.human and not self._was_quitting:
             self._offer_to_leave()
-        elif word == "resign" and self._in_a_game:
-            self._resign(words.person(word, rest, state))
-        elif whole in (*QUITS, "adjourn", "resign"):
+        else:
             self.leave()
-        elif quitting and whole in ("", "stay", "no"):
-            self._face.answer(["You stay in the game."])
-        elif whole == "repeat":
-            self._quitting = quitting
-            self._face.repeat()
-        elif word == "log":
-            self._face.answer(self._log.latest(rest.lower()))
-        elif whole in ANSWERS:
-            self._face.answer(ANSWERS[whole](state, self._words))
-        elif command := words.table_command(line, state):
-            if isinstance(command, events.CarryOn) and self._terminal and self._face.human:
-                self._carry_on(command.bots, whole)
-            else:
-                self._ask(command)
-        elif word in words.LOBBY_WORDS:
-            self._arrange(word, rest)
-        elif whole == "replay":
-            self._face.answer(self._looking_back.replay())
-        elif word == "review":
-            await self._looking_back.review(rest, self._face.answer)
-        elif state.covered and whole in ("", "ready"):
-            self._get_ready(slip=not whole and trio.current_time() < self._obeyed_at + SLIP_SECONDS)
-        elif whole == "hint":
-            await self._hint()
+
+    def adjourn(self, _line: str) -> None:
+        """Leave without asking."""
+        self.leave()
+
+    def resign(self, line: str) -> None:
+        """Give the game up, or just leave if none is on."""
+        word, name = words.split(line)
+        if self._in_a_game:
+            self._resign(words.person(word, name, self._state))
+        elif name:
+            self.move(line)
+        else:
+            self.leave()
+
+    def repeat(self, _line: str) -> None:
+        """Say the last thing again. If that was a question, it still stands."""
+        self._quitting = self._was_quitting
+        self._face.repeat()
+
+    def log(self, line: str) -> None:
+        """Give the game's latest lines."""
+        self._face.answer(self._log.latest(words.split(line)[1].lower()))
+
+    def send(self, line: str) -> None:
+        """Send the table a command that every interface reads alike."""
+        command = words.table_command(line, self._state)
+        assert command is not None
+        if isinstance(command, events.CarryOn) and self._terminal and self._face.human:
+            self._carry_on(command.bots, " ".join(line.lower().split()))
+        else:
+            self._ask(command)
+
+    def replay(self, _line: str) -> None:
+        """Begin the replay of the game that has ended."""
+        self._face.answer(self._looking_back.replay())
+
+    async def review(self, line: str) -> None:
+        """Judge the moves of the game that has ended."""
+        await self._looking_back.review(words.split(line)[1], self._face.answer)
+
+    def ready(self, line: str) -> None:
+        """Show the hand of the person in turn. With none to show, read the line as a move."""
+        if self._state.covered:
+            self._get_ready(slip=not line and trio.current_time() < self._obeyed_at + SLIP_SECONDS)
         elif line or not self._face.human:
-            self._move(line)
+            self.move(line)
 
     @property
     def _in_a_game(self) -> bool:
@@ -183,8 +211,9 @@ class Dialogue:
             ]
         )
 
-    def _arrange(self, word: str, rest: str) -> None:
-        state, lobby = self._state, self._state.lobby
+    def arrange(self, line: str) -> None:
+        """Carry out one of the host's commands in the lobby."""
+        state, lobby, (word, rest) = self._state, self._state.lobby, words.split(line)
         if lobby is None or not state.hosting:
             raise BadCommand(f"Only the host can use {word} that way, and only in the lobby.")
         self._ask(words.lobby_command(word, rest, lobby.rules, state.names))
@@ -219,7 +248,8 @@ class Dialogue:
             raise BadCommand(self._words.ready(state.covered.seat))
         raise BadCommand("It is not your turn. To chat, start the line with say.")
 
-    def _move(self, line: str) -> None:
+    def move(self, line: str) -> None:
+        """Play a move, or list some."""
         menu = self._this_turn()
         try:
             if line == TOO_LONG:
@@ -233,7 +263,8 @@ class Dialogue:
         else:
             self._face.answer(choice)
 
-    async def _hint(self) -> None:
+    async def hint(self, _line: str) -> None:
+        """Suggest a move."""
         if not self._state.may_hint:
             off = f"only for {listed(self._state.hinted)}" if self._state.hinted else "off"
             raise BadCommand(f"Hints are {off} at this table. The host decides that.")

@@ -11,7 +11,7 @@ import trio
 
 from casino_p2p import events
 from casino_p2p.ui.hang_up import has_hung_up, open_terminals
-from casino_p2p.ui.lines.answers import spelt_out
+from casino_p2p.ui.lines.commands import command_for, spelt_out
 from casino_p2p.ui.lines.console import (
     BackgroundOutput,
     Output,
@@ -159,10 +159,11 @@ class Runner:
         while not dialogue.left:
             deadline = dialogue.next_deadline()
             ended, line = lines.ended, lines.peek()  # In this order, as another thread adds them.
-            if line is not None and dialogue.is_due(spelt_out(line), ahead=ahead):
+            command = command_for(spelt_out(line or ""))
+            if line is not None and dialogue.is_due(command.due, ahead=ahead):
                 if self._keeps_early_lines and len(self._early_lines) < MAX_WAITING_LINES:
                     self._early_lines.append(line)
-                await dialogue.obey(spelt_out(lines.take()))
+                await dialogue.run(command.run, spelt_out(lines.take()))
                 # The next line is read against the state that this one leaves.
                 await self._table.wait_for_commands()
             elif ended and line is None and dialogue.needs_input():

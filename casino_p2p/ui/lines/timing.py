@@ -1,21 +1,39 @@
 """When a piped line's time has come, and when the end of input means leaving."""
 
 import math
+from enum import Flag, auto
 
 import trio
 
 from casino_p2p import events
-from casino_p2p.ui.lines.answers import ANSWERS
 from casino_p2p.ui.look import Look
 from casino_p2p.ui.state import PATIENCE, TableState, stops_the_game
-from casino_p2p.ui.words import LOBBY_WORDS, OFFER_WORDS, split
 
-QUITS = ("quit", "exit", "q")
-_ABOUT_CARDS = ("hand", "table", "score", "captured", "last", "log", "resign")
-_AT_ANY_TIME = (*ANSWERS, *QUITS, "log", "repeat", "say", "nudge", "adjourn", "resign")
 _OFFERING = (events.Rematch, events.CarryOn, events.Reopen)
 # After a resignation the table takes a few seconds to learn whether the game can be carried on.
 _SETTLING_SECONDS = 5
+
+
+class Due(Flag):
+    """When a piped command is carried out, beside on our turn and after the game."""
+
+    MY_TURN = 0
+    #: Out of turn too, unless it was sent ahead among a script's moves.
+    ANY_TIME = auto()
+    #: Also in the queue, and at a closed table.
+    WITHOUT_A_SEAT = auto()
+    ONCE_DEALT = auto()
+    ONCE_SEATED = auto()
+    #: At once, unless the lobby is about to reopen.
+    LOBBY = auto()
+    AFTER_THE_GAME = auto()
+    BEFORE_THE_FIRST_MOVE = auto()
+    #: Also while another computer keeps us waiting.
+    OFFER = auto()
+    #: Not while a short wait could make it allowed.
+    CARRYING_ON = auto()
+    #: At once for a person, for whom it is no move.
+    EMPTY_LINE = auto()
 
 
 class Timing:
@@ -100,42 +118,43 @@ class Timing:
         """A move is due from this computer, and has not been sent."""
         return bool(self._state.view or self._state.covered) and not self._awaits(events.Play)
 
-    def is_due(self, line: str, *, ahead: bool) -> bool:
-        """Whether to obey `line` now. A script's lines, sent `ahead`, go turn by turn."""
-        state, word = self._state, split(line)[0]
-        offer = OFFER_WORDS.get(" ".join(line.lower().split()))
+    def is_due(self, due: Due, *, ahead: bool) -> bool:
+        """Whether to carry out a line now. A script's lines, sent `ahead`, go turn by turn."""
+        state = self._state
         if self._awaits(events.Leave) or (ahead and self._offer_to_come):
             return False
-        early = isinstance(offer, events.CarryOn) and self._may_yet_carry_on
+        early = Due.CARRYING_ON in due and self._may_yet_carry_on
         if early and (ahead or state.stopped):
             return False
-        if word in LOBBY_WORDS and self._awaits(events.Reopen):
+        if Due.LOBBY in due and self._awaits(events.Reopen):
             return False
         if self.my_turn or (state.stopped and not self._awaits(*_OFFERING)):
             return True
         if state.queued or state.serving:
-            return word in (*ANSWERS, *QUITS)
+            return Due.WITHOUT_A_SEAT in due
         if self._awaits(events.Play) or not state.players:
             return False
-        if word == "say" and state.lobby and state.seat not in (None, 0):
+        if Due.ONCE_SEATED in due and state.lobby and state.seat not in (None, 0):
             return "say" in state.status.allowed  # A guest sees its seat just before it has it.
-        if word in LOBBY_WORDS and not state.started:
+        if Due.LOBBY in due and not state.started:
             return True
-        if word in ("lobby", "replay", "review"):
+        if Due.AFTER_THE_GAME in due:
             if not state.started:
                 # In a lobby that only we can start, waiting would hold up the `start` behind it.
                 return self.needs_input()
             # A script can arrive after its game has started, and a bot's has no move to wait for.
-            calls_off = word == "lobby" and state.in_company and not state.moves_checked
+            calls_off = (
+                Due.BEFORE_THE_FIRST_MOVE in due and state.in_company and not state.moves_checked
+            )
             return not ahead and (calls_off or not self._look.hands_off)
-        if offer:
+        if Due.OFFER in due:
             return not ahead or self._awaiting_another
-        if word in _ABOUT_CARDS and state.position is None:
+        if Due.ONCE_DEALT in due and state.position is None:
             return False
-        if self._look.hands_off or word in LOBBY_WORDS or (self._human and not word):
+        if self._look.hands_off or Due.LOBBY in due or (self._human and Due.EMPTY_LINE in due):
             return True
         begun = state.started or self._awaits(events.Start)
-        return word in _AT_ANY_TIME and (self._awaiting_another or not (ahead and begun))
+        return Due.ANY_TIME in due and (self._awaiting_another or not (ahead and begun))
 
     def needs_input(self) -> bool:
         """Whether nothing more can happen for us without a line."""

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from casino_p2p.rules import Move, MoveError, explain
 from casino_p2p.rules.cards import restyle
 from casino_p2p.ui.lessons import CLASSIC, NAMES, Course, Lesson
-from casino_p2p.ui.lines.answers import move_help, spelt_out
+from casino_p2p.ui.lines.answers import move_help
+from casino_p2p.ui.lines.commands import spelt_out
 from casino_p2p.ui.lines.console import Output, is_terminal, typed_lines
 from casino_p2p.ui.lines.menu import Menu
 from casino_p2p.ui.look import Look
