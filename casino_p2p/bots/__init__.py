@@ -2,6 +2,7 @@
 
 from casino_p2p.bots.coach.advice import Assessment, Hint, assess, hint
 from casino_p2p.bots.levels import LEVELS, choose
+from casino_p2p.bots.search.ranking import Alternative
 from casino_p2p.bots.serving import serve
 
-__all__ = ["LEVELS", "Assessment", "Hint", "assess", "choose", "hint", "serve"]
+__all__ = ["LEVELS", "Alternative", "Assessment", "Hint", "assess", "choose", "hint", "serve"]

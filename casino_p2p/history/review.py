@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from casino_p2p import events
-from casino_p2p.bots import assess
+from casino_p2p.bots import Alternative, assess
 from casino_p2p.history.replay import Replay, Step
 from casino_p2p.rules import Move, View
 
@@ -41,6 +41,8 @@ class Judged:
     reason: str
     #: What the played move gave up or risked, and what the best one gains.
     comparison: str = ""
+    #: The best three moves.
+    alternatives: tuple[Alternative, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -80,7 +82,9 @@ def judge(choice: Choice, think: float = THINK) -> Judged | None:
     if len(list(islice(choice.view.legal_moves(), 2))) == 1:
         return Judged(choice, choice.played, 0.0, "It was the only move.")
     verdict = assess(choice.view, choice.played, think)
-    return Judged(choice, verdict.best, verdict.cost, verdict.reason, verdict.comparison)
+    return Judged(
+        choice, verdict.best, verdict.cost, verdict.reason, verdict.comparison, verdict.alternatives
+    )
 
 
 def leads(replay: Replay, name: str) -> Iterator[Lead]:

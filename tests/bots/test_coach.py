@@ -149,6 +149,65 @@ def test_the_coach_advises_legally_in_every_game(rules):
         )
 
 
+@each_of([STANDARD, PRESETS["royal"], PRESETS["finnish"], BUNDLES])
+def test_advice_comes_with_the_best_three_moves(rules):
+    for game in islice(wander(rules, 2, "alternatives"), 2, None, 7):
+        view, played = game.view(), list(game.view().legal_moves())[-1]
+        advice, verdict = hint(view, think=0.02), assess(view, played, think=0.02)
+        assert advice.alternatives[0].move == advice.move
+        assert not verdict.cost or verdict.alternatives[0].move == verdict.best
+        kinds = {(move.kind, move.card.rank) for move in view.legal_moves()}
+        for alternatives in (advice.alternatives, verdict.alternatives):
+            moves, points = zip(*alternatives, strict=True)
+            assert min(len(kinds), 3) <= len(set(moves)) == len(moves) <= 3
+            assert set(moves) <= set(view.legal_moves())
+            assert view.position.last or list(points) == sorted(points, reverse=True)
+        if verdict.cost and not view.position.last and played in dict(verdict.alternatives):
+            points = dict(verdict.alternatives)
+            assert points[verdict.best] - points[played] == pytest.approx(verdict.cost)
+
+
+def test_in_the_last_round_each_alternative_has_the_lead_that_it_forces():
+    def forced(game, move):
+        seat, after = game.position.mover(), game.copy()
+        after.play(move)
+        if result := after.position.result:
+            return result.points[seat] - result.points[1 - seat]
+        return -max(forced(after, reply) for reply in after.view().legal_moves())
+
+    for seed in range(3):
+        game = next(islice(wander(STANDARD, 2, seed), 42, None))
+        alternatives = hint(game.view(), think=0).alternatives
+        leads = {move: forced(game, move) for move in game.view().legal_moves()}
+        assert all(points == leads[move] for move, points in alternatives)
+        assert alternatives[0].points == max(leads.values())
+
+
+def test_a_hint_says_when_the_next_move_is_close():
+    advice = hint(View.imagine(STANDARD, "JH QH KH", "5C 9D"), think=0.01)
+    assert advice.comparison == f"Trailing {advice.alternatives[1].move.card} is about as good."
+
+
+def test_a_plain_card_is_named_when_no_prize_differs():
+    view = View.imagine(STANDARD, "8C 4H 9H", "KD")
+    said = told(view, "trail 8C", "trail 4H", [[(1, "8C 8H")]] + [[]] * 3, [[]])
+    assert (
+        said == "Trailing 8C gives away 8C about 2 times in 10. Trailing 4H keeps it safe for now."
+    )
+
+
+@pytest.mark.parametrize(
+    ("hand", "table", "worse", "better", "expected"),
+    [
+        ("2H KH", "3C", "trail 2H", "trail KH", "a take for 10 of the 49 unseen cards. .* only 6"),
+        ("QH KH", "3C", "trail QH", "trail KH", "is close .* Trailing KH keeps QH"),
+        ("KH", "KD KC", "take KH KD", "take KH KC", "leaves KC loose. .* leaves KD"),
+    ],
+)
+def test_when_the_captures_are_alike_the_cards_left_are_named(hand, table, worse, better, expected):
+    assert re.search(expected, told(View.imagine(STANDARD, hand, table), worse, better, [[]], [[]]))
+
+
 def test_moves_that_are_as_good_as_each_other_cost_nothing():
     view = View.imagine(STANDARD, "JH QH KH", "5C 9D")
     for move in view.legal_moves():

@@ -84,6 +84,14 @@ def test_a_refusal_says_its_kind_and_turn_follows_again():
     assert plays(asked) == ["take 9S 9D"]
 
 
+def test_a_hint_lists_the_best_three_moves():
+    _, told = sit([started(hints=True), ROUND, TURN], ["hint"], as_json=True, terminal=False)
+    (advice,) = [each for each in told if each["event"] == "hint"]
+    first, second, third = advice["alternatives"]
+    assert first["move"] == advice["move"]
+    assert first["points"] >= second["points"] >= third["points"]
+
+
 def test_listening_is_first_whatever_was_piped():
     _, told = sit([1, *RARE[:2]], ["help"], as_json=True, terminal=False)
     assert [each["event"] for each in told] == ["listening", "lobby", "answer"]

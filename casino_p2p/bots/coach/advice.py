@@ -3,14 +3,16 @@
 import random
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from casino_p2p.bots import hard
-from casino_p2p.bots.coach.comparison import compare, compare_ends
+from casino_p2p.bots.coach.comparison import compare, compare_close, compare_ends
 from casino_p2p.bots.coach.reasons import reason_for
 from casino_p2p.bots.engine.masks import mask_of
 from casino_p2p.bots.engine.observation import Observation
 from casino_p2p.bots.levels import check_think
 from casino_p2p.bots.search import endgame
+from casino_p2p.bots.search.ranking import Ranking
 from casino_p2p.rules import Move, View
 
 # A smaller loss may be no more than the search's own habits.
@@ -24,7 +26,10 @@ class Hint:
     move: Move
     reason: str
     comparison: str = ""
-    """Why not the take that wins most now, if that is another move and clearly worse."""
+    """Why not the take that wins most now, if that is another move and clearly worse. Otherwise,
+    for a trail, how the next best move compares."""
+    alternatives: Ranking = ()
+    """The best three moves, or as many as differ, with `move` first."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,21 +46,27 @@ class Assessment:
     """What is good about `best`."""
     comparison: str = ""
     """What the played move gave up or risked, and what `best` gains. Empty when `cost` is 0."""
+    alternatives: Ranking = ()
+    """The best three moves, or as many as differ. If there is a `cost`, `best` is the first."""
+
+
+class _Verdict(NamedTuple):
+    ranking: Ranking
+    cost: float = 0.0
+    comparison: str = ""
 
 
 def hint(view: View, think: float = 0.3) -> Hint:
-    """The `hard` bot's move and a line on why. The same view always gets the same hint."""
+    """The best moves by the `hard` bot's search, and why. One view always gets the same hint."""
     check_think(think)
     observation = Observation(view)
-    move = hard.choose(observation, random.Random(0), think)
-    takes = [each for each in observation.distinct_moves(limit=200) if each.kind == "take"]
-    tempting = max(
-        takes, key=lambda each: observation.worth.capture_value[mask_of(each.cards)], default=move
-    )
-    best, cost, comparison = (
-        _judge(observation, tempting, think / 2) if tempting != move else (move, 0, "")
-    )
-    return Hint(move, reason_for(observation, move), comparison if cost and best == move else "")
+    ranking = _ranking(observation, think)
+    move = ranking[0].move
+    comparison = _why_not_richest_take(observation, move, think / 2)
+    # What a trail does is seldom plain from the move alone.
+    if not comparison and move.kind == "trail" and ranking[1:]:
+        comparison = _why_not_second(observation, ranking, think / 2)
+    return Hint(move, reason_for(observation, move), comparison, ranking)
 
 
 def assess(view: View, played: Move, think: float = 0.3) -> Assessment:
@@ -63,27 +74,63 @@ def assess(view: View, played: Move, think: float = 0.3) -> Assessment:
     check_think(think)
     observation = Observation(view)
     view.check(played)
-    best, cost, comparison = _judge(observation, played, think)
-    return Assessment(best, cost, reason_for(observation, best), comparison)
+    ranking, cost, comparison = _judge(observation, played, think)
+    best = ranking[0].move if cost else played
+    return Assessment(best, cost, reason_for(observation, best), comparison, ranking)
 
 
-def _judge(observation: Observation, played: Move, think: float) -> tuple[Move, float, str]:
+def _why_not_richest_take(observation: Observation, move: Move, think: float) -> str:
+    takes = [each for each in observation.distinct_moves(limit=200) if each.kind == "take"]
+    capture_value = observation.worth.capture_value
+    tempting = max(takes, key=lambda each: capture_value[mask_of(each.cards)], default=move)
+    return "" if tempting == move else _why_not(observation, tempting, move, think)
+
+
+def _why_not_second(observation: Observation, ranking: Ranking, think: float) -> str:
+    first, second = ranking[:2]
+    if first.points - second.points < SMALLEST_COST and not endgame.applies(observation):
+        return compare_close(second.move, first.move)
+    return _why_not(observation, second.move, first.move, think)
+
+
+def _why_not(observation: Observation, other: Move, move: Move, think: float) -> str:
+    """Empty unless `other`, judged as a played move, is clearly worse than `move`."""
+    verdict = _judge(observation, other, think)
+    return verdict.comparison if verdict.ranking[0].move == move else ""
+
+
+def _solver(observation: Observation, think: float) -> endgame.Endgame:
+    return endgame.Endgame(observation, 3 * max(think, hard.ENDGAME_THINK))
+
+
+def _ranking(observation: Observation, think: float) -> Ranking:
+    if endgame.applies(observation):
+        with suppress(endgame.TooLarge):
+            return _solver(observation, think).ranking()
+    return hard.searcher(observation, random.Random(0)).ranking(think)
+
+
+def _judge(observation: Observation, played: Move, think: float) -> _Verdict:
     if endgame.applies(observation):
         with suppress(endgame.TooLarge):
             return _judge_exactly(observation, played, think)
     search = hard.searcher(observation, random.Random(0))
-    best, cost = search.judge(played, think)
+    ranking, cost = search.judge(played, think)
     if cost < SMALLEST_COST:
-        return played, 0.0, ""
-    return best, cost, compare(observation, played, best, search.rollouts(played, best))
+        return _Verdict(ranking)
+    best = ranking[0].move
+    return _Verdict(
+        ranking, cost, compare(observation, played, best, search.rollouts(played, best))
+    )
 
 
-def _judge_exactly(observation: Observation, played: Move, think: float) -> tuple[Move, float, str]:
-    solver = endgame.Endgame(observation, 3 * max(think, hard.ENDGAME_THINK))
-    best, value = solver.best()
-    reached = solver.value(played)
+def _judge_exactly(observation: Observation, played: Move, think: float) -> _Verdict:
+    solver = _solver(observation, think)
+    ranking = solver.ranking()
+    best = ranking[0].move
+    value, reached = solver.value(best), solver.value(played)
     if reached == value:
-        return played, 0.0, ""
+        return _Verdict(ranking)
     lead, short = endgame.lead_in(value), endgame.lead_in(reached)
     if reached - short < value - lead:
         # Throwing the game away is a mistake even when it gains on the deal.
@@ -92,4 +139,4 @@ def _judge_exactly(observation: Observation, played: Move, think: float) -> tupl
         comparison = compare(
             observation, played, best, [[solver.takes_after(each)] for each in (played, best)]
         )
-    return best, max(float(lead - short), 1.0), comparison
+    return _Verdict(ranking, max(float(lead - short), 1.0), comparison)

@@ -8,11 +8,13 @@ from casino_p2p.bots.coach.reasons import prize_name
 from casino_p2p.bots.engine.masks import DECK, SPADES, bits
 from casino_p2p.bots.engine.observation import Observation
 from casino_p2p.bots.search.playout import Takes
-from casino_p2p.rules import Move
+from casino_p2p.rules import DECK as CARDS
+from casino_p2p.rules import Move, cards_text
 
 # Smaller differences are within the luck of the guessed hands.
 LEAST_CHANCE = 0.15
 LEAST_CARDS = 0.6
+LEAST_TAKERS = 2
 # A chance this near to 0 or 1 is told as a certainty.
 SLIGHT = 0.03
 MOST_FACTS = 2
@@ -55,18 +57,17 @@ def compare(
 ) -> str:
     """Two sentences: what `worse` gives up or risks, and what `better` gains."""
     bad, good = (CaptureStats(observation, each) for each in rollouts)
+    scoring = observation.worth.scoring
     if observation.rules.has_bundles:
         found = list(_bundles(observation, bad, good))
     else:
-        found = [*_prizes(observation, better, bad, good), *_counts(observation, bad, good)]
+        found = [*_cards(observation, better, bad, good, scoring), *_counts(observation, bad, good)]
         found += [*_sweeps(observation, worse, better), *_last_take(observation, bad, good)]
+    # Where nothing that scores tells the moves apart, the plain cards may.
+    found = found or [*_cards(observation, better, bad, good, DECK ^ scoring)]
     facts = sorted(found, reverse=True)[:MOST_FACTS]
     if not facts:
-        last = observation.position.last
-        gain = "does better in the final count" if last else "leaves you better placed for the next"
-        return _sentences(
-            worse, "does about as well as the better move in this round", better, gain
-        )
+        return _compare_leavings(observation, worse, better)
     things = [fact.thing for fact in facts]
     loss = _clauses([fact.loss for fact in facts], things, " and ".join(things))
     gain = _clauses([fact.gain for fact in facts], things, "both" if facts[1:] else "it")
@@ -77,6 +78,41 @@ def compare_ends(worse: Move, better: Move, lost: bool, won: bool) -> str:
     """The same where, with best play, `worse` has `lost` the game or `better` has `won` it."""
     loss = "lets the other side win the game" if lost else "lets the game go on"
     return _sentences(worse, loss, better, "wins it by force" if won else "keeps you in it")
+
+
+def compare_close(other: Move, move: Move) -> str:
+    """One sentence, where the search finds little between two moves."""
+    return f"{_doing(other, move)} is about as good."
+
+
+def _compare_leavings(observation: Observation, worse: Move, better: Move) -> str:
+    """Where the round's captures differ little: what each move leaves on the table or in hand."""
+    many, few = (_table_takers(observation, move) for move in (worse, better))
+    if many - few >= LEAST_TAKERS and not observation.rules.has_bundles:  # it counts no bundles
+        unseen = observation.unseen.bit_count()
+        loss = f"leaves a take for {many} of the {unseen} unseen cards"
+        gain = f"leaves one for only {few}" if few else "leaves none"
+    elif worse.card != better.card:
+        loss = f"is close in the cards that it wins this round, but uses up {worse.card}"
+        gain = f"keeps {worse.card}, and the search prefers that hand"
+    else:
+        left = [observation.scored_move(move).loose for move in (worse, better)]
+        loss = f"is close in the cards that it wins this round, and leaves {_names(left[0])} loose"
+        gain = f"leaves {_names(left[1])}, and the search prefers that table"
+    return _sentences(worse, loss, better, gain)
+
+
+def _names(cards: int) -> str:
+    return cards_text(CARDS[card.bit_length() - 1] for card in bits(cards)) or "nothing"
+
+
+def _table_takers(observation: Observation, move: Move) -> int:
+    """How many unseen cards could take something from the table that `move` leaves."""
+    after, holders = observation.scored_move(move), observation.values.holders
+    takers = observation.lister.takers(after.loose)
+    for build in after.builds:
+        takers |= holders[build.value]
+    return (takers & observation.unseen).bit_count()
 
 
 def _clauses(phrases: list[str], things: list[str], together: str) -> str:
@@ -111,14 +147,15 @@ def _safer(risk: float) -> str:
     return "keeps {} safe for now" if risk < SLIGHT else "loses {} only" + _often(risk)
 
 
-def _prizes(
-    observation: Observation, better: Move, bad: CaptureStats, good: CaptureStats
+def _cards(
+    observation: Observation, better: Move, bad: CaptureStats, good: CaptureStats, among: int
 ) -> Iterator[Fact]:
+    """Each of these cards, in the hand or on the table, whose fate depends on the move."""
     points, taken = observation.worth.points, observation.scored_move(better).won
     visible = (
         observation.hand | observation.loose | sum(build.cards for build in observation.builds)
     )
-    for card in bits(visible & observation.worth.scoring):
+    for card in bits(visible & among):
         risked, missed = bad.loses(card) - good.loses(card), good.wins(card) - bad.wins(card)
         if min(risked + missed, max(risked, missed)) < LEAST_CHANCE:
             continue
@@ -134,7 +171,9 @@ def _prizes(
             gain = "lets you win {}" + _often(good.wins(card))
         else:  # a risk is set against a risk, so that the two figures compare
             gain = _safer(good.loses(card))
-        yield Fact((risked + missed) * points[card], prize_name(observation, card), loss, gain)
+        yield Fact(
+            (risked + missed) * (points[card] or 1), prize_name(observation, card), loss, gain
+        )
 
 
 def _counts(observation: Observation, bad: CaptureStats, good: CaptureStats) -> Iterator[Fact]:

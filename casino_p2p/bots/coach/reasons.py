@@ -98,7 +98,7 @@ def _trail(observation: Observation, move: Move) -> str:
     if rest and all(takers < _takers(observation, each) for each in bits(rest)):
         return f"{opening}this card is your hardest to take: {takers} of {unseen} unseen cards can"
     if not points[card]:
-        return f"{opening}this card scores nothing by itself"
+        return f"{opening}this lays down no points; {takers} of {unseen} unseen cards can take it"
     risk = f"this risks {_prizes(observation, card)}: {takers} of {unseen} unseen cards can take it"
     if rest and not could_take and all(points[each] for each in bits(rest)):
         return f"you have no take and every card in your hand scores, so {risk}"

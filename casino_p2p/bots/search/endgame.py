@@ -12,6 +12,7 @@ from math import inf
 from casino_p2p.bots.engine.masks import SPADES, bits, mask_of, rank_counts
 from casino_p2p.bots.engine.observation import Observation
 from casino_p2p.bots.search.playout import Takes
+from casino_p2p.bots.search.ranking import RANKED, Alternative, Ranking
 from casino_p2p.rules import DECK, Card, Move, Over, Position, View
 
 Hand = tuple[Card, ...]
@@ -51,6 +52,15 @@ class Endgame:
     def best(self) -> tuple[Move, float]:
         """The best move and the value that it forces. Raises TooLarge."""
         return self._best(self._view, self._other)
+
+    def ranking(self) -> Ranking:
+        """The game counts first, so a later move may have more points. Raises TooLarge."""
+        top: list[tuple[Move, float]] = []
+        for move in self._moves(self._view):
+            to_beat = top[-1][1] if len(top) == RANKED else -inf
+            if (value := self._after(self._view, self._other, move, to_beat, inf)) > to_beat:
+                top = sorted([*top, (move, value)], key=lambda each: -each[1])[:RANKED]
+        return tuple(Alternative(move, float(lead_in(value))) for move, value in top)
 
     def value(self, move: Move) -> float:
         """The lead that `move` forces, with GAME added or taken off. Raises TooLarge."""

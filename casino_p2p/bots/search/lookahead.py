@@ -21,6 +21,7 @@ from casino_p2p.bots.network.policy import Choice, Policy, chances
 from casino_p2p.bots.network.public_state import states_of_round
 from casino_p2p.bots.search.evidence import network_likelihoods
 from casino_p2p.bots.search.playout import Playouts, Takes
+from casino_p2p.bots.search.ranking import RANKED, Alternative, Ranking
 from casino_p2p.bots.search.worlds import Worlds
 from casino_p2p.rules import Move
 
@@ -122,16 +123,20 @@ class Lookahead:
 
     @_uncollected()
     def best(self, think: float) -> Move:
-        branches = self._first_moves()
-        return self._observation.move_of(self._search(branches, think).choice.scored)
+        best, *_ = self._search(self._first_moves(), think)
+        return self._observation.move_of(best.choice.scored)
 
     @_uncollected()
-    def judge(self, played: Move, think: float) -> tuple[Move, float]:
-        """The best move, and how far it is ahead of `played`."""
-        mine = self._branch(played)
-        others = [each for each in self._first_moves() if each.choice.scored != mine.choice.scored]
-        best = self._search([mine, *others], think, mine)
-        return self._observation.move_of(best.choice.scored), best.value - mine.value
+    def ranking(self, think: float) -> Ranking:
+        return self._ranked(self._search(self._first_moves(RANKED), think, RANKED))
+
+    @_uncollected()
+    def judge(self, played: Move, think: float) -> tuple[Ranking, float]:
+        """The best moves, and how far the first is ahead of `played`."""
+        mine, moves = self._branch(played), self._first_moves(RANKED)
+        others = [each for each in moves if each.choice.scored != mine.choice.scored]
+        searched = self._search([mine, *others], think, RANKED, mine)
+        return self._ranked(searched), searched[0].value - mine.value
 
     @_uncollected()
     def gap(self, first: Move, second: Move, think: float) -> float:
@@ -145,7 +150,13 @@ class Lookahead:
         hands = self._guess(ROLLOUTS)
         return [[self._rollout(self._branch(move), hand) for hand in hands] for move in moves]
 
-    def _first_moves(self) -> list[Branch]:
+    def _ranked(self, branches: list[Branch]) -> Ranking:
+        move_of = self._observation.move_of
+        return tuple(
+            Alternative(move_of(each.choice.scored), each.value) for each in branches[:RANKED]
+        )
+
+    def _first_moves(self, at_least: int = 1) -> list[Branch]:
         observation = self._observation
         playouts = Playouts(observation)
         listed = {scored.effect for scored in playouts.scored_moves()}
@@ -153,8 +164,9 @@ class Lookahead:
         for branch in branches:
             if branch.choice.scored.effect not in listed:
                 branch.value = branch.prior = branch.prior - UNLISTED
-        top = max(branch.prior for branch in branches)
-        return [branch for branch in branches if branch.prior > top - HOPELESS]
+        branches.sort(key=lambda branch: -branch.prior)
+        hopeful = sum(branch.prior > branches[0].prior - HOPELESS for branch in branches)
+        return branches[: max(hopeful, at_least)]
 
     def _branch(self, move: Move) -> Branch:
         observation = self._observation
@@ -163,19 +175,22 @@ class Lookahead:
         accumulator = self._policy.accumulator(self._states[-1], observation.seat, choice)
         return Branch(accumulator.value(network.terms(rest)), choice, observation.hand)
 
-    def _search(self, branches: list[Branch], think: float, wanted: Branch | None = None) -> Branch:
+    def _search(
+        self, branches: list[Branch], think: float, at_least: int = 2, wanted: Branch | None = None
+    ) -> list[Branch]:
+        """The moves that were searched, best first. They include `wanted`."""
         branches.sort(key=lambda branch: -branch.prior)
         count = int(min(GUESSES * think**GROWTH, MOST_FIRST))
         replies = self._observation.hand_sizes[self._observation.next_seat]
         if len(branches) == 1 or count < FEWEST_FIRST or not replies:
-            return branches[0]
+            return branches
         root = Turn(branches, dict(Counter(self._guess(count))))
-        for branch in (*branches[:2], wanted):
+        for branch in (*branches[:at_least], wanted):
             if branch and not branch.opened:
                 self._grow(root, branch)
         while self.work < think * WORK_PER_SECOND and root.urgency > LEAST_URGENCY:
             self._grow(root, root.urgent)
-        return root.best
+        return sorted([each for each in branches if each.opened], key=lambda each: -each.value)
 
     def _grow(self, turn: Turn, branch: Branch) -> None:
         """Open `branch`, or the most urgent one below it."""

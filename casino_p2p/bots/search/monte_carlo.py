@@ -4,12 +4,14 @@ import random
 from dataclasses import dataclass
 from math import fsum, sqrt
 from operator import mul, sub
+from statistics import fmean
 
 from casino_p2p.bots.engine.observation import Observation
 from casino_p2p.bots.engine.weights import EAGER_SHARE
 from casino_p2p.bots.search import evidence
 from casino_p2p.bots.search.bundles import BundlePlayouts
 from casino_p2p.bots.search.playout import Playouts, Takes
+from casino_p2p.bots.search.ranking import RANKED, Alternative, Ranking
 from casino_p2p.bots.search.worlds import World, Worlds
 from casino_p2p.rules import Move
 
@@ -61,8 +63,27 @@ class Search:
         self.work = 0.0
 
     def best(self, think: float) -> Move:
+        return self._race(think)[0]
+
+    def ranking(self, think: float) -> Ranking:
+        return _top(self._estimates(think))
+
+    def _estimates(self, think: float) -> dict[Move, float]:
+        """Each move's expected lead, the race's winner first."""
+        leader, results = self._race(think)
+        ahead = results[leader] or self._run(leader, self._draw(FIRST_WORLDS))
+        estimates = {leader: fmean(ahead)}
+        for move, mine in results.items():
+            if move != leader:
+                # A dropped move met only the first worlds, so it is compared on those.
+                estimates[move] = estimates[leader] - max(0.0, _gap(ahead[: len(mine)], mine).mean)
+        return estimates
+
+    def _race(self, think: float) -> tuple[Move, dict[Move, list[float]]]:
+        """The winner, and each move's result in every world until it was dropped."""
         limit = self.work + think * WORK_PER_SECOND
-        values: dict[Move, list[float]] = {move: [] for move in self._playouts.candidates()}
+        results: dict[Move, list[float]] = {move: [] for move in self._playouts.candidates()}
+        values = results
         leader, count = next(iter(values)), FIRST_WORLDS
         while len(values) > 1 and count >= 1:
             worlds = self._draw(count)
@@ -77,15 +98,17 @@ class Search:
             }
             affordable = (limit - self.work) / (len(values) * self._cost)
             count = int(min(max(FIRST_WORLDS, len(ahead) / 2), affordable))
-        return leader
+        return leader, results
 
-    def judge(self, played: Move, think: float) -> tuple[Move, float]:
-        """The best move, and how far it is clearly ahead of `played`."""
-        best = self.best(think * 0.7)
+    def judge(self, played: Move, think: float) -> tuple[Ranking, float]:
+        """The best moves, and how far the first is clearly ahead of `played`."""
+        estimates = self._estimates(think * 0.7)
+        best = next(iter(estimates))
         if best == played:
-            return best, 0.0
+            return _top(estimates), 0.0
         gap = self.gap(best, played, think * 0.3)
-        return best, gap.mean if gap.mean > PROVEN * gap.error else 0.0
+        estimates[played] = estimates[best] - max(0.0, gap.mean)
+        return _top(estimates), gap.mean if gap.mean > PROVEN * gap.error else 0.0
 
     def rollouts(self, *moves: Move) -> list[list[Takes]]:
         """For each move, how the rest of the round goes against each of the same guessed hands."""
@@ -117,6 +140,11 @@ class Search:
                 results[world] = self._playouts.run(scored, *world)
                 self.work += self._cost
         return [results[world] for world in worlds]
+
+
+def _top(estimates: dict[Move, float]) -> Ranking:
+    ranked = sorted(estimates, key=lambda move: -estimates[move])
+    return tuple(Alternative(move, estimates[move]) for move in ranked[:RANKED])
 
 
 def _gap(first: list[float], second: list[float]) -> Gap:

@@ -52,7 +52,10 @@ class JsonFace:
 
     def hint(self, advice: Hint) -> None:
         why = {"reason": advice.reason, "comparison": advice.comparison}
-        self._write({"event": "hint", "move": str(advice.move), **why})
+        best = [
+            {"move": str(move), "points": round(points, 2)} for move, points in advice.alternatives
+        ]
+        self._write({"event": "hint", "move": str(advice.move), **why, "alternatives": best})
 
     def _refuse(self, message: Json) -> None:
         self._write(message)

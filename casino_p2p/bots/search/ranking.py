@@ -1,0 +1,18 @@
+"""What every search tells the coach: the best few moves, and what each is worth."""
+
+from typing import NamedTuple
+
+from casino_p2p.rules import Move
+
+RANKED = 3
+
+
+class Alternative(NamedTuple):
+    """A move, and the lead that its side can then expect for the whole deal."""
+
+    move: Move
+    points: float
+
+
+# Up to RANKED moves, the best first.
+Ranking = tuple[Alternative, ...]
