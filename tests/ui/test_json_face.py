@@ -85,8 +85,8 @@ def test_a_refusal_says_its_kind_and_turn_follows_again():
 
 
 def test_a_hint_lists_the_best_three_moves():
-    _, told = sit([started(hints=True), ROUND, TURN], ["hint"], as_json=True, terminal=False)
-    (advice,) = [each for each in told if each["event"] == "hint"]
+    _, text = piped(json_face, FakeTable([started(hints=True), ROUND, TURN]), ["hint"])
+    (advice,) = [each for each in objects(text) if each["event"] == "hint"]
     first, second, third = advice["alternatives"]
     assert first["move"] == advice["move"]
     assert first["points"] >= second["points"] >= third["points"]
