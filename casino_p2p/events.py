@@ -13,7 +13,7 @@ MAX_NAME = 32
 MAX_CHAT = 500
 
 
-def name_and_figure(name: str, figure: int) -> str:
+def name_and_figure(name: str, figure: int | str) -> str:
     """A second Ann is called "Ann 2", and "Ann 2 6" would read as two scores."""
     return f"{name}{':' * name[-1:].isdigit()} {figure}"
 

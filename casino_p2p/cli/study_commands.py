@@ -104,7 +104,7 @@ def review(
     GAME is an id from `casino games`, or a record file. Without it, the latest game. The review is
     printed, unless you ask for --ui full.
     """
-    from casino_p2p.history.review import choices, judge
+    from casino_p2p.history.review import all_choices, judge
     from casino_p2p.ui.lines.console import Output, is_terminal
     from casino_p2p.ui.lines.review import review_text
 
@@ -115,18 +115,19 @@ def review(
         raise Failure("--think is a number of seconds from 0 to 60.", BAD_USAGE)
     loaded, people = _load(game)
     names = people if people and seat is None else [_whose(loaded, seat)]
+    if face == "full":
+        from casino_p2p.ui.full import run_review
+
+        for name in names:
+            run_review(loaded, look, name, think)
+        return
     # A bar that redraws itself is noise to a screen reader.
     quiet = look.cards == "words" or not is_terminal(sys.stderr)
+    with click.progressbar(
+        all_choices(loaded), label="Judging the moves", file=sys.stderr, hidden=quiet
+    ) as moves:
+        judged = [judge(move, think) for move in moves]
     for name in names:
-        if face == "full":
-            from casino_p2p.ui.full import run_review
-
-            run_review(loaded, look, name, think)
-            continue
-        with click.progressbar(
-            list(choices(loaded, name)), label="Judging the moves", file=sys.stderr, hidden=quiet
-        ) as moves:
-            judged = [judge(move, think) for move in moves]
         Output().say(*[""] * (name != names[0]), *review_text(loaded, name, look, judged))
 
 

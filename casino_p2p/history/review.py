@@ -1,15 +1,26 @@
 """What one player's moves cost, judged on what that player could know, and how the lead went."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
+from statistics import fmean
 
 from casino_p2p import events
 from casino_p2p.bots import Alternative, assess
 from casino_p2p.history.replay import Replay, Step
 from casino_p2p.rules import Move, View
 
-__all__ = ["Choice", "Judged", "Lead", "choices", "judge", "leads"]
+__all__ = [
+    "Choice",
+    "Judged",
+    "Lead",
+    "Performance",
+    "all_choices",
+    "choices",
+    "judge",
+    "leads",
+    "performances",
+]
 
 #: Seconds for each move, unless the user asks for more.
 THINK = 0.2
@@ -28,6 +39,7 @@ class Choice:
     view: View | None
     #: Its place among the replay's steps.
     step: int = 0
+    player: str = ""
 
 
 @dataclass(frozen=True)
@@ -55,6 +67,20 @@ class Lead:
     ends_deal: bool
 
 
+@dataclass(frozen=True)
+class Performance:
+    """How well one player moved, whatever the cards brought."""
+
+    name: str
+    #: The mean cost of the moves that could be judged, to the two places that are shown.
+    average: float
+    mistakes: int
+    #: The game was played to its end, and another side won.
+    lost: bool
+    #: The player lost with a lower average than every winner.
+    outplayed_winners: bool
+
+
 def _seated(replay: Replay, name: str) -> Iterator[tuple[int, int, int, Step]]:
     """Index, deal, seat and step. Seats shift when a game is carried on, so names count."""
     deal = 0
@@ -72,7 +98,42 @@ def choices(replay: Replay, name: str) -> Iterator[Choice]:
             number = 0
         elif isinstance(step.event, events.Moved) and step.event.seat == seat:
             number += 1
-            yield Choice(deal, number, step.names, step.event.move, step.view, index)
+            yield Choice(deal, number, step.names, step.event.move, step.view, index, name)
+
+
+def all_choices(replay: Replay) -> list[Choice]:
+    """Every player's moves, one player after another."""
+    names = dict.fromkeys(player.name for game in replay.games for player in game.players)
+    return [choice for name in names for choice in choices(replay, name)]
+
+
+def performances(replay: Replay, judged: Iterable[Judged | None]) -> list[Performance]:
+    """One for each player who has a move in `judged`."""
+    costs: dict[str, list[float]] = {}
+    for each in filter(None, judged):
+        costs.setdefault(each.choice.player, []).append(each.cost)
+    averages = {name: round(fmean(each), 2) for name, each in costs.items()}
+    winners, losers = _winners_and_losers(replay)
+    best_winner = min((averages.get(name, 0.0) for name in winners), default=0.0)
+    return [
+        Performance(
+            name,
+            average,
+            mistakes=sum(cost > 0 for cost in costs[name]),
+            lost=name in losers,
+            outplayed_winners=name in losers and average < best_winner,
+        )
+        for name, average in averages.items()
+    ]
+
+
+def _winners_and_losers(replay: Replay) -> tuple[set[str], set[str]]:
+    """Nobody, unless the game was played to its end."""
+    for step in replay.steps:
+        if isinstance(step.event, events.GameEnded) and not step.event.forfeit:
+            winners = {step.names[seat] for seat in step.event.winners}
+            return winners, set(step.names) - winners
+    return set(), set()
 
 
 def judge(choice: Choice, think: float = THINK) -> Judged | None:

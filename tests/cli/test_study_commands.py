@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 
 import pytest
@@ -83,6 +84,9 @@ def test_review(told):
     result = run("review", "--think", "0", "--cards", "words")
     assert result.stdout.startswith("Review for Ann: 24 moves judged")
     assert "After deal 1, Ann was" in result.stdout
+    assert re.search(
+        r"Average points lost per move: Ann \d\.\d\d, Easy bot \d\.\d\d", result.stdout
+    )
     result = run("review", "--seat", "2")
     assert result.exit_code == 2
     assert "--seat 0 for Ann, --seat 1 for Easy bot" in result.stderr

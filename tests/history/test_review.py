@@ -1,10 +1,23 @@
 from dataclasses import replace
 
+import pytest
+
+from casino_p2p.bots import Alternative
 from casino_p2p.history.replay import build_replay
-from casino_p2p.history.review import Choice, Judged, Lead, choices, judge, leads
+from casino_p2p.history.review import (
+    Choice,
+    Judged,
+    Lead,
+    all_choices,
+    choices,
+    judge,
+    leads,
+    performances,
+)
 from casino_p2p.rules import Rules, View
 from casino_p2p.ui.lines.review import review_lines
 from casino_p2p.ui.look import Look
+from casino_p2p.ui.wording import review
 from tests.ui.fake_table import game_events
 
 VIEW = View.imagine(Rules(), "10C KS 4H", "10D AH 9S")
@@ -74,3 +87,34 @@ def test_in_words_the_chart_is_sentences():
         "At best, Ann was 2 ahead, after round 1 of deal 1.",
         "At worst, Ann was 3 behind, after round 3 of deal 1.",
     ]
+
+
+def test_a_mistake_lists_the_best_moves():
+    take, trail = VIEW.parse("take 10C 10D"), VIEW.parse("trail 4H")
+    best = Alternative(take, 2.26), Alternative(trail, -0.01)
+    lines = list(review.account(Judged(BLUNDER, take, 3, "It wins.", "", best), "letters"))
+    assert lines[-1].endswith("in this deal: take 10C 10D (+2.3); trail 4H (+0.0).")
+
+
+@pytest.mark.parametrize(
+    ("anns", "bobs", "ended", "remark"),
+    [
+        (0.0, 0.0, True, "Ann lost the game, although no mistake was found in their play."),
+        (0.5, 1.0, True, "Ann lost the game, although their average was better than the winner's."),
+        (1.0, 1.0, True, None),
+        (1.0, 0.0, True, None),
+        (0.0, 1.0, False, None),
+    ],
+)
+def test_a_review_gives_each_average_and_says_who_lost_with_good_play(anns, bobs, ended, remark):
+    replay = build_replay(game_events())  # Bob wins, 8 to 3
+    if not ended:
+        replay = replace(replay, steps=replay.steps[:-1])
+    costs = {"Ann": anns, "Bob": bobs}
+    judged = [
+        Judged(each, each.played, costs[each.player] * (each.number % 2), "")
+        for each in all_choices(replay)
+    ]
+    figures, *remarks = review.averages(performances(replay, [*judged, None]), "points")
+    assert figures == f"Average points lost per move: Ann {anns / 2:.2f}, Bob {bobs / 2:.2f}."
+    assert remarks == ([remark] if remark else [])

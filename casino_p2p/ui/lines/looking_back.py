@@ -49,7 +49,7 @@ class LookingBack:
             raise BadCommand("You are watching, so you have no moves to review.")
         name = state.names[person("review", whose, state)]
         if self._human:
-            answer([f"Judging {name}'s moves. That takes a few seconds for each deal."])
+            answer(["Judging the moves. That takes a few seconds for each deal."])
         lines = await trio.to_thread.run_sync(
             review_text, game, name, self._look, abandon_on_cancel=True
         )

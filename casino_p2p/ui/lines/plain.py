@@ -13,6 +13,7 @@ from casino_p2p.ui.lines.runner import run_face
 from casino_p2p.ui.lines.wiping import what_remains, wipe
 from casino_p2p.ui.look import BELL_AFTER_SECONDS, Look
 from casino_p2p.ui.state import TableState
+from casino_p2p.ui.wording.review import best_moves
 
 __all__ = ["run"]
 
@@ -84,7 +85,9 @@ class PlainFace:
     def hint(self, advice: Hint) -> None:
         style = self._look.cards
         why = restyle(f"{advice.reason} {advice.comparison}".strip(), style)
-        self._say([f"Hint: {advice.move.text(style)}. {why}"])
+        self._say(
+            [f"Hint: {advice.move.text(style)}. {why}", *best_moves(advice.alternatives, style)]
+        )
 
     def _ring(self) -> None:
         if self._look.bell and self._output.terminal:

@@ -3,7 +3,15 @@
 from collections.abc import Iterator, Sequence
 
 from casino_p2p.history.replay import Replay
-from casino_p2p.history.review import Judged, Lead, choices, judge, leads
+from casino_p2p.history.review import (
+    Judged,
+    Lead,
+    Performance,
+    all_choices,
+    judge,
+    leads,
+    performances,
+)
 from casino_p2p.ui.look import Look
 from casino_p2p.ui.wording import review
 
@@ -11,14 +19,22 @@ from casino_p2p.ui.wording import review
 def review_text(
     replay: Replay, name: str, look: Look, judged: Sequence[Judged | None] | None = None
 ) -> list[str]:
-    """The whole review. Unless the moves are `judged` already, that takes some seconds."""
+    """The whole review. `judged` goes by `all_choices`; without it, this takes some seconds."""
+    moves = all_choices(replay)
     if judged is None:
-        judged = [judge(choice) for choice in choices(replay, name)]
-    return list(review_lines(name, judged, list(leads(replay, name)), review.unit(replay), look))
+        judged = [judge(choice) for choice in moves]
+    own = [each for choice, each in zip(moves, judged, strict=True) if choice.player == name]
+    went, players = list(leads(replay, name)), performances(replay, judged)
+    return list(review_lines(name, own, went, review.unit(replay), look, players))
 
 
 def review_lines(
-    name: str, judged: Sequence[Judged | None], leads: Sequence[Lead], unit: str, look: Look
+    name: str,
+    judged: Sequence[Judged | None],
+    leads: Sequence[Lead],
+    unit: str,
+    look: Look,
+    players: Sequence[Performance] = (),
 ) -> Iterator[str]:
     """`judged` has one item for each of the player's moves. `unit` is what the game counts."""
     yield from review.opening(name, judged)
@@ -26,6 +42,9 @@ def review_lines(
         yield ""
         yield f"{rank}. {review.heading(each, unit)}"
         yield from (f"   {line}" for line in review.account(each, look.cards))
+    if players:
+        yield ""
+        yield from review.averages(players, unit)
     if leads:
         yield ""
         yield from review.lead(name, leads, unit, look)

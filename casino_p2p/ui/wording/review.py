@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from casino_p2p.bots import Alternative
+from casino_p2p.events import name_and_figure
 from casino_p2p.history.replay import Replay
-from casino_p2p.history.review import Judged, Lead
+from casino_p2p.history.review import Judged, Lead, Performance
 from casino_p2p.rules.cards import restyle
 from casino_p2p.ui.look import Look
 from casino_p2p.ui.wording.play import Wording, plural
@@ -60,6 +62,29 @@ def account(judged: Judged, style: str) -> Iterator[str]:
     yield f"Better: {judged.best.text(style)}. {restyle(judged.reason, style)}"
     if judged.comparison:
         yield f"Why: {restyle(judged.comparison, style)}"
+    yield from best_moves(judged.alternatives, style)
+
+
+def best_moves(alternatives: Sequence[Alternative], style: str) -> Iterator[str]:
+    """The line that ranks the best moves of a hint or a mistake, if there is a choice."""
+    if len(alternatives) > 1:
+        # Adding 0.0 turns a rounded -0.0 into 0.0.
+        moves = (f"{move.text(style)} ({round(lead, 1) + 0.0:+})" for move, lead in alternatives)
+        yield f"Best moves, with the expected lead in this deal: {'; '.join(moves)}."
+
+
+def averages(performances: Sequence[Performance], unit: str) -> Iterator[str]:
+    """What each player's moves cost on average, and who lost in spite of good play."""
+    if performances:
+        figures = ", ".join(
+            name_and_figure(each.name, f"{each.average:.2f}") for each in performances
+        )
+        yield f"Average {unit} lost per move: {figures}."
+    for each in performances:
+        if each.lost and not each.mistakes:
+            yield f"{each.name} lost the game, although no mistake was found in their play."
+        elif each.outplayed_winners:
+            yield f"{each.name} lost the game, although their average was better than the winner's."
 
 
 def lead(name: str, leads: Sequence[Lead], unit: str, look: Look) -> Iterator[str]:
