@@ -200,7 +200,11 @@ def _export(cases: "list[Case]", folder: Path) -> None:
         saved = records.export({case.id for case in cases}, folder)
     except OSError as error:
         raise Failure(f"Cannot write in {folder}: {error.strerror or error}.", 2) from error
-    click.echo(f"Saved {saved} record file{'' if saved == 1 else 's'} in {folder}.")
+    click.echo(
+        f"Saved 1 record file in {folder}."
+        if saved == 1
+        else f"Saved {saved} record files in {folder}."
+    )
 
 
 def _write(path: Path | None, report: bytes) -> None:

@@ -102,17 +102,22 @@ def of_table(address: Address, typed_code: str | None) -> Findings:
         raise Failure(str(error), BAD_USAGE) from error
     yield NOTE, f"Trying {address}, which can take some seconds."
     found = trio.run(probe, address, code)
-    if found.reached:
-        where = "" if literal(address.host) else f", which is {found.reached}"
-        yield OK, f"A connection gets through to {address}{where}."
-    if found.greeted:
-        kind = "private" if found.private else "Casino"
-        yield OK, f"A {kind} table answers, and speaks our protocol version ({VERSION})."
+    if found.reached and literal(address.host):
+        yield OK, f"A connection gets through to {address}."
+    elif found.reached:
+        yield OK, f"A connection gets through to {address}, which is {found.reached}."
+    if found.greeted and found.private:
+        yield OK, f"A private table answers, and speaks our protocol version ({VERSION})."
+    elif found.greeted:
+        yield OK, f"A Casino table answers, and speaks our protocol version ({VERSION})."
     if found.error:
         yield from _stopped(address, found, found.error)
+    elif found.admitted and code:
+        yield OK, "It has a free seat, and the code is right."
+        yield TRY, f"casino join {address.short} --code {code}"
     elif found.admitted:
-        yield OK, "It has a free seat" + (", and the code is right." if code else ".")
-        yield TRY, f"casino join {address.short}" + (f" --code {code}" if code else "")
+        yield OK, "It has a free seat."
+        yield TRY, f"casino join {address.short}"
     else:
         yield TRY, f"Ask the host for its code, then: casino join {address.short} --code CODE"
 

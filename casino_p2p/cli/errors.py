@@ -76,9 +76,10 @@ def reported() -> Iterator[None]:
                 raise KeyboardInterrupt from None
             raise
     except (KeyboardInterrupt, click.Abort):
-        sitting = click.get_current_context().invoked_subcommand in _SITTINGS
-        advice = " `casino games` lists what can be resumed." * sitting
-        raise Failure(f"Interrupted.{advice}", UNFINISHED) from None
+        message = "Interrupted."
+        if click.get_current_context().invoked_subcommand in _SITTINGS:
+            message = "Interrupted. `casino games` lists what can be resumed."
+        raise Failure(message, UNFINISHED) from None
     except Failure as failure:
         failure.exit_code = _status(failure, failure.exit_code)  # type: ignore[misc]
         raise

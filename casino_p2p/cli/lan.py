@@ -18,8 +18,9 @@ _TYPE_IT = "The host's screen shows an address that `casino join ADDRESS` takes.
 
 def describe(table: Sighting) -> str:
     advert = table.advert
-    seats = f"{advert.seated} of {advert.wanted}" if advert.wanted else advert.seated
-    facts = [f"{seats} seated"]
+    facts = [
+        f"{advert.seated} of {advert.wanted} seated" if advert.wanted else f"{advert.seated} seated"
+    ]
     if advert.between_games:
         facts.append("no seat is free; you can wait for one")
     elif advert.playing:
@@ -35,8 +36,9 @@ def search() -> tuple[list[Sighting], str]:
     """The tables, and what to say if there are none."""
     bind = options.chosen_bind(None)
     if not lan_interfaces(bind):
-        why = f"CASINO_BIND is {bind}" if bind else "this machine is on no network"
-        return [], printable(f"No tables were looked for, because {why}.")
+        if bind:
+            return [], printable(f"No tables were looked for, because CASINO_BIND is {bind}.")
+        return [], "No tables were looked for, because this machine is on no network."
     try:
         nothing = f"No open table was found on this network. {permission_advice()}"
         return tables_nearby(bind), nothing.strip()
@@ -63,7 +65,8 @@ def _as_json(table: Sighting) -> dict[str, object]:
 
 
 def _to_type(table: Sighting) -> str:
-    return table.addresses[0].short + " --queue" * table.advert.playing
+    address = table.addresses[0].short
+    return f"{address} --queue" if table.advert.playing else address
 
 
 def join_lines(tables: list[Sighting]) -> list[str]:

@@ -164,7 +164,8 @@ def verdict_json(
         | {"resigned": verdict.earlier_resigned.get(old.game, ()), "omitted": yours.get(old.game)}
         for old in verdict.follows
     ]
-    plain += ["lacks"] * (verdict.verdict == "unsupported")
+    if verdict.verdict == "unsupported":
+        plain.append("lacks")
     return {name: getattr(verdict, name) for name in plain} | {
         "names": [player.name for player in verdict.players],
         "bots": [seat for seat, player in enumerate(verdict.players) if player.bot],
@@ -176,28 +177,44 @@ def verdict_json(
 
 
 def _carried_on(old: Followed, verdict: Verdict, more: Omitted | None) -> Iterator[str]:
-    agreed, game = " and ".join(old.agreed), old.game[:8]
-    without = f"without {' and '.join(old.left)}; its deal {old.void_deal} is void"
-    yield f"{agreed} agreed to carry on from game {game} {without}."
+    agreed, left, game = " and ".join(old.agreed), " and ".join(old.left), old.game[:8]
+    yield (
+        f"{agreed} agreed to carry on from game {game} without {left}; "
+        f"its deal {old.void_deal} does not count."
+    )
     resigned = verdict.earlier_resigned.get(old.game, ())
     for name in resigned:
-        yield f"{name} had resigned that game{', yet carried it on' * (name in old.agreed)}."
+        if name in old.agreed:
+            yield f"{name} had resigned that game, yet carried it on."
+        else:
+            yield f"{name} had resigned that game."
     shown = {*resigned, *(name for name, _ in verdict.earlier_cheats)}
-    if said := [name for name in old.left if name not in shown]:
-        was = "were" if said[1:] else "was"
-        yield f"That {' and '.join(said)} {was} absent is only the word of {agreed}."
+    said = [name for name in old.left if name not in shown]
+    if len(said) == 1:
+        yield f"That {said[0]} was absent is only the word of {agreed}."
+    elif said:
+        yield f"That {' and '.join(said)} were absent is only the word of {agreed}."
     if more:
-        held = [f"the resignation of {name}" for name in more.resigned]
-        entries = f"{more.entries} more {'entry' if more.entries == 1 else 'entries'}"
-        held += [entries + ", which play it to its end" * more.played_out] * bool(more.entries)
-        yield f"But your own record of game {game} holds more than this file: {' and '.join(held)}."
+        yield f"But your own record of game {game} holds more than this file: {_omitted(more)}."
+
+
+def _omitted(more: Omitted) -> str:
+    from casino_p2p.ui.wording import plural
+
+    held = [f"the resignation of {name}" for name in more.resigned]
+    if more.entries and more.played_out:
+        one = "{count} more entry, which plays it to its end"
+        held.append(plural(more.entries, one, "{count} more entries, which play it to its end"))
+    elif more.entries:
+        held.append(plural(more.entries, "{count} more entry", "{count} more entries"))
+    return " and ".join(held)
 
 
 def _account(verdict: Verdict, mine: list[int], omitted: Mapping[str, Omitted]) -> Iterator[str]:
     from casino_p2p.events import name_and_figure, printable
 
     reason = printable(verdict.reason or "")
-    names = [player.name + " (bot)" * player.bot for player in verdict.players]
+    names = [f"{each.name} (bot)" if each.bot else each.name for each in verdict.players]
     if verdict.verdict == "unsupported":
         yield f"unsupported: {reason}."
         yield "Nothing is known to be wrong with it, and nothing in it was judged."
@@ -218,14 +235,17 @@ def _account(verdict: Verdict, mine: list[int], omitted: Mapping[str, Omitted]) 
     for name, rule in verdict.earlier_cheats:
         yield f"Before that, {name} cheated (rule {rule})."
     for seat in verdict.resigned if verdict.open_deal else ():
-        yield f"{names[seat]} resigned, and deal {verdict.open_deal} is void."
+        yield f"{names[seat]} resigned, and deal {verdict.open_deal} does not count."
     scores = zip(names, verdict.scores or (), strict=True)
-    yield "Scores: " + ", ".join(name_and_figure(name, score) for name, score in scores) + "."
+    figures = ", ".join(name_and_figure(name, score) for name, score in scores)
+    yield f"Scores: {figures}."
     if verdict.winners:
-        yield "Won by " + " and ".join(names[seat] for seat in verdict.winners) + "."
+        winners = " and ".join(names[seat] for seat in verdict.winners)
+        yield f"Won by {winners}."
     yield f"Game {verdict.game}"
     yield f"Head {verdict.head}"
     if mine:
-        yield "This is a game of yours: you were " + " and ".join(names[s] for s in mine) + "."
+        own = " and ".join(names[seat] for seat in mine)
+        yield f"This is a game of yours: you were {own}."
     else:
         yield "This is not one of your saved games. Names prove nothing: anyone can take one."

@@ -128,7 +128,9 @@ def review(
     ) as moves:
         judged = [judge(move, think) for move in moves]
     for name in names:
-        Output().say(*[""] * (name != names[0]), *review_text(loaded, name, look, judged))
+        if name != names[0]:
+            Output().say("")
+        Output().say(*review_text(loaded, name, look, judged))
 
 
 def _load(game: str | None) -> tuple[Replay, list[str]]:

@@ -35,7 +35,7 @@ from casino_p2p.store.journal_state import JournalState, Terms
 from casino_p2p.text import look_alike, printable
 from casino_p2p.ui.wording import counted, listed
 
-OPEN_ELSEWHERE = "Your seat at that table is open in another terminal. Carry on there."
+OPEN_ELSEWHERE = "Your seat at that table is open in another terminal. Play on there."
 
 
 def people(name: str | None, persons: Sequence[str]) -> tuple[str, ...]:
@@ -72,10 +72,14 @@ def terms(
     """A host's lobby, once it is known that its `people` and bots fit the seats."""
     seats = players or MAX_SEATS
     if people + len(bots) > seats:
-        who = "You" if people == 1 else f"{people} people"
-        who += f" and {counted(len(bots), 'bot')}" * bool(bots)
-        spare = "--bot" if people <= seats else "--person"
-        raise Failure(f"{who} do not fit {seats} seats. Leave out a {spare}.", BAD_USAGE)
+        spare, some_bots = "--bot" if people <= seats else "--person", counted(len(bots), "bot")
+        if not bots:
+            problem = f"{people} people do not fit {seats} seats."
+        elif people == 1:
+            problem = f"You and {some_bots} do not fit {seats} seats."
+        else:
+            problem = f"{people} people and {some_bots} do not fit {seats} seats."
+        raise Failure(f"{problem} Leave out a {spare}.", BAD_USAGE)
     if players is not None:
         rules.check_seats(players)
     return Terms(options_of(rules), players, watchers, hints, bots)
@@ -269,4 +273,4 @@ def resume(flags: Flags, query: str | None, seat: int | None, peers: tuple[Addre
             if flags.auto and not (flags.stay or options.at_terminal()):
                 _start_by_itself(state)
             return sit(flags, state, peers=peers)
-    raise Failure("That game is open in another terminal. Carry on there.", BAD_USAGE)
+    raise Failure("That game is open in another terminal. Play on there.", BAD_USAGE)

@@ -189,7 +189,7 @@ class JournalFile(_AppendedFile):
             try:
                 self._lock.acquire(blocking=False)
             except filelock.Timeout:
-                raise InUse("That game is open in another terminal. Carry on there.") from None
+                raise InUse("That game is open in another terminal. Play on there.") from None
             except OSError as error:
                 self.close()
                 if error.errno in _NO_LOCKS:

@@ -8,7 +8,7 @@ from casino_p2p.events import MAX_NAME
 from casino_p2p.history.saved import SavedGame, likeliest_first
 from casino_p2p.rules import Rules
 from casino_p2p.text import look_alike, printable
-from casino_p2p.ui.wording import listed
+from casino_p2p.ui.wording import listed, plural
 
 SEATS = 4
 _NOTHING_TO_SEE = ("called off", "needs upgrade", "damaged")
@@ -110,7 +110,7 @@ class Seat(NamedTuple):
     @property
     def claim(self) -> str:
         """What its owners answer."""
-        return f"{'We are' if self.names[1:] else 'I am'} {listed(self.names)}"
+        return plural(len(self.names), "I am {names}", "We are {names}", names=listed(self.names))
 
 
 def unfinished(saved: Iterable[SavedGame]) -> list[SavedGame]:

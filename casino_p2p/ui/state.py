@@ -122,6 +122,16 @@ class TableState:
         return len({player.machine for player in self.players}) > 1 or self.status.watchers > 0
 
     @property
+    def on_network(self) -> bool:
+        """Other machines are at the table, or could come to it."""
+        return self.in_company or self.listening is not None or self.seat is None
+
+    @property
+    def hides_hands(self) -> bool:
+        """Several people sit here, who must not see each other's cards."""
+        return self.shared and not (self.game and self.game.open_hands)
+
+    @property
     def open_deal(self) -> int:
         return len(self.results) + 1
 

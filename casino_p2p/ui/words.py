@@ -67,7 +67,7 @@ def _reopen(rest: str, state: TableState) -> events.Reopen:
     word, names = split(rest)
     without = _seats(names, state.names) if word == "without" else []
     if rest and not without:
-        raise _needs_names("lobby, or lobby without and then a name", state.names)
+        raise _needs_names("Type lobby, or lobby without and then a name.", state.names)
     return events.Reopen(tuple(sorted(set(without))))
 
 
@@ -85,12 +85,12 @@ def lobby_command(word: str, rest: str, rules: Rules, names: Sequence[str]) -> e
         return events.AddBot(rest.lower() or "normal")
     if word == "remove":
         if (seat := _seat(rest, names)) is None:
-            raise _needs_names("remove and then a name", names)
+            raise _needs_names("Type remove and then a name.", names)
         return events.Remove(seat)
     if word == "swap":
         seats = _seats(rest, names)
         if len(seats) != 2 or seats[0] == seats[1]:
-            raise _needs_names("swap and then two names", names)
+            raise _needs_names("Type swap and then two names.", names)
         return events.Swap(*seats)
     if word == "watchers":
         if rest.lower() not in _SWITCH:
@@ -108,13 +108,16 @@ def _hints(rest: str, names: Sequence[str]) -> events.SetHints:
         for spelling in (name, re.sub("(?i)^for +", "", name)):
             if switch in _SWITCH and (seat := _seat(spelling, names)) is not None:
                 return events.SetHints(_SWITCH[switch], seat)
-    raise _needs_names("hints on or hints off, and for one player a name too", names)
+    raise _needs_names("Type hints on or hints off. For one player, add their name.", names)
 
 
 def _rules(word: str, rest: str, rules: Rules) -> events.SetRules:
     if not rest:
         options = " ".join(f"{name}={rules.settings()[name]}" for name in house_options(rules))
-        raise BadCommand(f"Type house OPTION=VALUE. The options are now: {options}")
+        raise BadCommand(
+            "To change a rule, type house and a setting, like house target=11. "
+            f"The settings are now: {options}"
+        )
     try:
         if word == "rules":
             return events.SetRules(Rules.preset(rest))
@@ -124,8 +127,8 @@ def _rules(word: str, rest: str, rules: Rules) -> events.SetRules:
         raise BadCommand(str(error)) from None
 
 
-def _needs_names(what: str, names: Sequence[str]) -> BadCommand:
-    return BadCommand(f"Type {what}. At the table: {', '.join(names)}.")
+def _needs_names(advice: str, names: Sequence[str]) -> BadCommand:
+    return BadCommand(f"{advice} At the table: {', '.join(names)}.")
 
 
 def _seat(text: str, names: Sequence[str]) -> int | None:

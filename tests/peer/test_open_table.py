@@ -146,6 +146,7 @@ async def test_the_queue_keeps_its_order_through_a_crash(room, victim):
     room.heal()
     await room.until(lambda: status(ann).queue == ("Cy", "Di"))
     assert status(cy).phase == "queued"
+    assert "seat" in cy.told(Notice)[-1].text, "it is told again what it waits for"
 
 
 @simulated

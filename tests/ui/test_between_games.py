@@ -103,6 +103,22 @@ def test_the_host_is_told_of_the_lobby_the_queue_and_an_old_casino():
     assert text.endswith("No cards have been dealt yet.\n")
 
 
+def test_the_host_is_first_offered_to_seat_whoever_waits():
+    over = Status("stopped", allowed=("rematch", "lobby"))
+    script = [started(), ROUND, ENDED, replace(over, queue=("Eero",))]
+    text = sit(script, look=STAYS)[1]
+    assert "To seat them for the next game, type lobby.\nType rematch" in text
+    assert "Type lobby to change" not in text
+    later = sit([started(), ROUND, ENDED, over, script[-1]], look=STAYS)[1]
+    assert later.endswith("Eero is waiting. To seat them for the next game, type lobby.\n")
+
+
+@pytest.mark.parametrize("line", ["help", "who", "hint", "trail KD", "hello?"])
+@pytest.mark.parametrize(("phase", "answer"), [("queued", "for a seat"), ("serving", "to tell")])
+def test_whoever_waits_is_told_what_for(line, phase, answer):
+    assert f"waiting {answer}" in sit([Status(phase)], [1, line])[1]
+
+
 def test_calling_off():
     open_to = Status("playing", allowed=("lobby",))
     wished = replace(open_to, calling_off=(events.CallingOff(1, (2,)),))

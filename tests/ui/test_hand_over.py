@@ -116,3 +116,14 @@ def test_at_a_real_terminal_up_brings_back_no_earlier_line(term, promise):
         terminal.send(b"\x1b[A" * 3 + b"who\r")
         terminal.see("Players, clockwise")
         assert "secret" not in terminal.shown and "Your hand" not in terminal.shown
+
+
+def test_the_word_of_an_undo_outlasts_the_cleared_screen(monkeypatch):
+    monkeypatch.setenv("TERM", "xterm")
+    told = list(shared_game())
+    turn = next(event for event in told if isinstance(event, events.MyTurn))
+    before = told[: told.index(turn)]
+    again = [replace(event, past=True) for event in before]
+    script = [*before, turn, events.Notice("Taken back."), *again, turn]
+    text = sit(script, [1, "ready", 1, str(first_move(turn.view))], bell=True)[1]
+    assert text.rpartition("\x1b[3J")[2].startswith("Taken back.\n")

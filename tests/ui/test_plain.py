@@ -32,7 +32,7 @@ def test_a_bare_number_never_plays():
     assert asked == []
     assert "No list has been shown this turn" in text
     seventh = re.search("#7 (.*)", text)[1]
-    assert "A bare number plays nothing" in text
+    assert "A number alone plays nothing" in text
     assert plays(sit(GAME, [1, "moves", "7", "#7"])[0]) == [seventh]
 
 
@@ -203,7 +203,13 @@ def test_only_what_is_allowed_is_suggested_and_an_offer_is_seen_to_lapse():
 
 def test_watchers_and_undelivered_chat_are_told():
     watched = events.Status("playing", watchers=1)
-    script = [replace(lobby(), watchers=True), started(), watched, events.Said(0, "hi", (1,))]
+    script = [
+        events.Listening(1, ()),
+        replace(lobby(), watchers=True),
+        started(),
+        watched,
+        events.Said(0, "hi", (1,)),
+    ]
     _, text = sit(script)
     assert text.count("Watchers can read the chat and see every player's network address.") == 2
     assert "1 person is watching." in text

@@ -29,6 +29,14 @@ def _hosting(state: TableState) -> bool:
     return state.lobby is not None and state.hosting
 
 
+def _on_network(state: TableState) -> bool:
+    return state.on_network
+
+
+def _in_a_network_game(state: TableState) -> bool:
+    return _in_a_game(state) and state.on_network
+
+
 @dataclass(frozen=True)
 class LineCommand:
     """One row of `COMMANDS`."""
@@ -37,39 +45,46 @@ class LineCommand:
     run: Handler
     #: When it is carried out, if it was piped.
     due: Due
-    #: Its lines in the help, and when they are shown there.
+    #: What it does, and when the help lists it.
     help: str = ""
     listed: Callable[[TableState], bool] = _in_a_game
     #: No short form is a card or starts a move.
     short: str = ""
     aliases: tuple[str, ...] = ()
-    #: Whether more words may follow its name.
-    takes_text: bool = False
+    #: How it is typed, if more words may follow its name.
+    usage: str = ""
+
+    @property
+    def help_line(self) -> str:
+        """Its line in the help."""
+        if self.short:
+            return f"  {self.usage or self.name}, or {self.short}: {self.help}"
+        return f"  {self.usage or self.name}: {self.help}"
 
 
 def _question(answer: answers.Answer) -> Handler:
     return lambda dialogue, _line: dialogue.answer(answer)
 
 
-def _lobby_command(name: str, help: str) -> LineCommand:
-    return LineCommand(name, Dialogue.arrange, Due.LOBBY, help, _hosting, takes_text=True)
+def _lobby_command(
+    usage: str, help: str, listed: Callable[[TableState], bool] = _hosting
+) -> LineCommand:
+    return LineCommand(usage.split()[0], Dialogue.arrange, Due.LOBBY, help, listed, usage=usage)
 
 
 def _help(state: TableState, wording: TableWording) -> list[str]:
-    if state.queued:
-        return ["You are waiting for a seat, and need type nothing.", "  quit, or q: leave"]
-    if state.serving:
-        return ["This table is closed, and you need type nothing.", "  quit, or q: stop waiting"]
+    if waiting := answers.waiting_for(state):
+        return [waiting]
     if _hosting(state):
         lines = ["You are the host. Before the game you can type:"]
     elif state.lobby:
-        lines = ["Until the host starts you can type:"]
+        lines = ["Until the host starts the game, you can type:"]
     else:
-        lines = [restyle(line, wording.style) for line in answers.move_help(state.rules or Rules())]
-    for command in COMMANDS:
-        if command.listed(state):
-            lines += [f"  {line}" for line in command.help.splitlines()]
-    return lines
+        lines = [*answers.move_help(state.rules or Rules()), "You can also type:"]
+    lines += [command.help_line for command in COMMANDS if command.help and command.listed(state)]
+    if state.shared and state.on_network:
+        lines.append("To chat as one of the people here, type say NAME: TEXT.")
+    return [restyle(line, wording.style) for line in lines]
 
 
 _QUESTION = Due.ANY_TIME | Due.WITHOUT_A_SEAT
@@ -79,139 +94,132 @@ _CARD_QUESTION = _QUESTION | Due.ONCE_DEALT
 MOVE = LineCommand("", Dialogue.move, Due.MY_TURN)
 #: In the order of the help.
 COMMANDS = (
-    _lobby_command("start", "start: begin with those who are seated"),
-    _lobby_command("rules", f"rules NAME: one of {', '.join(PRESETS)}"),
-    _lobby_command("house", "house OPTION=VALUE: change one rule, like house sweeps=on"),
+    _lobby_command("start", "begin with those who are seated"),
+    _lobby_command("rules NAME", f"choose the game. The names are {listed(PRESETS)}"),
+    _lobby_command("house OPTION=VALUE", "change one rule. house alone lists the options"),
+    _lobby_command("players N", "begin once N seats are filled. players any waits for you again"),
+    _lobby_command("bot LEVEL", f"seat a computer player. The levels are {listed(LEVELS)}"),
+    _lobby_command("remove NAME", "send a player away"),
+    _lobby_command("swap NAME NAME", "two players change places, which chooses partners"),
     _lobby_command(
-        "players", "players N: begin by itself once N seats are filled. players any undoes it"
+        "hints on, hints off", "allow hints, or not. hints on for NAME helps one player"
     ),
-    _lobby_command("bot", f"bot LEVEL: seat a bot. The levels are {listed(LEVELS)}"),
-    _lobby_command("remove", "remove NAME: send someone away"),
-    _lobby_command("swap", "swap NAME NAME: two players change places, which chooses partners"),
     _lobby_command(
-        "hints", "hints on, hints off: for everybody. hints on for NAME: for one player"
+        "watchers on, watchers off",
+        "let other people watch, or not",
+        lambda state: _hosting(state) and state.on_network,
     ),
-    _lobby_command("watchers", "watchers on, watchers off: let others look on, or not"),
-    LineCommand("moves", Dialogue.move, Due.MY_TURN, short="m", takes_text=True),
+    LineCommand(
+        "moves",
+        Dialogue.move,
+        Due.MY_TURN,
+        "list your moves. Then #2 plays the second. moves 9H lists one card's moves",
+        short="m",
+        usage="moves",
+    ),
     LineCommand("", Dialogue.ready, Due.EMPTY_LINE),
     LineCommand(
         "ready",
         Dialogue.ready,
         Due.MY_TURN,
-        "Enter, or ready: show the hand of the player in turn",
-        lambda state: _in_a_game(state) and state.shared,
+        "show the hand of the player in turn. Enter does the same",
+        lambda state: _in_a_game(state) and state.hides_hands,
     ),
     LineCommand(
         "hint",
         Dialogue.hint,
         Due.MY_TURN,
-        "hint: a good move, and why",
+        "suggest a good move, and say why",
         lambda state: _in_a_game(state) and state.may_hint,
     ),
     LineCommand(
-        "hand",
-        _question(answers.hand),
-        _CARD_QUESTION,
-        "hand, table, score, or h, ta, s: see them again",
-        short="h",
+        "undo",
+        Dialogue.undo,
+        Due.MY_TURN,
+        "take back the last move. The game then does not count in the standings",
+        lambda state: _in_a_game(state) and not state.on_network,
     ),
-    LineCommand("table", _question(answers.table), _CARD_QUESTION, short="ta"),
-    LineCommand("score", _question(answers.score), _CARD_QUESTION, short="s"),
+    LineCommand("hand", _question(answers.hand), _CARD_QUESTION, "see your cards", short="h"),
+    LineCommand("table", _question(answers.table), _CARD_QUESTION, "see the table", short="ta"),
+    LineCommand("score", _question(answers.score), _CARD_QUESTION, "see the score", short="s"),
     LineCommand(
         "captured",
         _question(answers.captured),
         _CARD_QUESTION,
-        "captured, or c: the cards that each side has captured in this deal",
+        "see the cards that everybody has taken in this deal",
         short="c",
     ),
     LineCommand(
         "last",
         _question(answers.last),
         _CARD_QUESTION,
-        "last, or l: everyone's latest move, and how much of the deal is left",
+        "see everybody's last move, and how many cards are left in the deck",
         short="l",
     ),
     LineCommand(
         "log",
         Dialogue.log,
         Due.ANY_TIME | Due.ONCE_DEALT,
-        "log: the game's latest lines. log 30 and log all give more",
-        takes_text=True,
+        "read what has happened. log 30 and log all go further back",
+        usage="log",
     ),
+    LineCommand("who", _question(answers.who), _QUESTION, "list the players", short="w"),
     LineCommand(
-        "who",
-        _question(answers.who),
-        _QUESTION,
-        "who, or w: the players, and the table number",
-        short="w",
-    ),
-    LineCommand("nudge", Dialogue.send, Due.ANY_TIME, "nudge: ring the bell of the player in turn"),
-    LineCommand(
-        "rematch",
+        "nudge",
         Dialogue.send,
-        Due.OFFER,
-        "rematch, replay, review: after the game, play again or look back at it",
+        Due.ANY_TIME,
+        "remind a player that it is their turn",
+        _in_a_network_game,
     ),
-    LineCommand("replay", Dialogue.replay, Due.AFTER_THE_GAME),
-    LineCommand("review", Dialogue.review, Due.AFTER_THE_GAME, takes_text=True),
+    LineCommand("rematch", Dialogue.send, Due.OFFER, "after the game, play again"),
+    LineCommand("replay", Dialogue.replay, Due.AFTER_THE_GAME, "after the game, step through it"),
+    LineCommand(
+        "review",
+        Dialogue.review,
+        Due.AFTER_THE_GAME,
+        "after the game, see which moves cost you most",
+        usage="review",
+    ),
     LineCommand(
         "lobby",
         Dialogue.send,
         Due.AFTER_THE_GAME | Due.BEFORE_THE_FIRST_MOVE,
-        "lobby: after the game, the host goes back to change players or rules\n"
-        "lobby, lobby without NAME: before the first move, call the game off",
-        takes_text=True,
+        "after the game, the host changes the players or rules. Before the first move, "
+        "anybody can ask to cancel the game with lobby, or lobby without NAME",
+        _in_a_network_game,
+        usage="lobby",
     ),
     LineCommand(
         "carry on",
         Dialogue.send,
         Due.OFFER | Due.CARRYING_ON,
-        "carry on, carry on with bots: go on without someone who is gone or idle",
+        "go on without a player who is gone. carry on with bots seats a bot in their place",
+        lambda state: _in_a_game(state) and (state.on_network or state.shared),
         aliases=("carry on with bots", "carry on with a bot"),
     ),
     LineCommand(
-        "say",
-        Dialogue.send,
-        Due.ANY_TIME | Due.ONCE_SEATED,
-        "say TEXT: chat",
-        lambda state: not state.shared,
-        takes_text=True,
+        "say", Dialogue.send, Due.ANY_TIME | Due.ONCE_SEATED, "chat", _on_network, usage="say TEXT"
     ),
-    LineCommand(
-        "say",
-        Dialogue.send,
-        Due.ANY_TIME | Due.ONCE_SEATED,
-        "say TEXT: chat. say NAME: TEXT tells who of you speaks",
-        lambda state: state.shared,
-        takes_text=True,
-    ),
-    LineCommand(
-        "repeat",
-        Dialogue.repeat,
-        Due.ANY_TIME,
-        "repeat, or r: the last thing said",
-        _always,
-        short="r",
-    ),
+    LineCommand("repeat", Dialogue.repeat, Due.ANY_TIME, "say the last thing again", _always, "r"),
     LineCommand(
         "rules",
         _question(answers.rules),
         _QUESTION | Due.LOBBY,
-        "rules: how this game is played",
+        "read how this game is played, and what its words mean",
         _always,
     ),
     LineCommand("help", _question(_help), _QUESTION, short="?"),
     LineCommand("adjourn", Dialogue.adjourn, Due.ANY_TIME),
-    LineCommand("resign", Dialogue.resign, Due.ANY_TIME | Due.ONCE_DEALT, takes_text=True),
-    LineCommand("quit", Dialogue.quit, _QUESTION, "quit, or q: leave", _always, "q", ("exit",)),
+    LineCommand("resign", Dialogue.resign, Due.ANY_TIME | Due.ONCE_DEALT, usage="resign"),
+    LineCommand("quit", Dialogue.quit, _QUESTION, "leave", _always, "q", ("exit",)),
 )
 _BY_WHOLE_LINE = {
     name: command
     for command in COMMANDS
-    if not command.takes_text
+    if not command.usage
     for name in (command.name, *command.aliases)
 }
-_BY_FIRST_WORD = {command.name: command for command in COMMANDS if command.takes_text}
+_BY_FIRST_WORD = {command.name: command for command in COMMANDS if command.usage}
 _BY_SHORT_FORM = {command.short: command for command in COMMANDS if command.short}
 
 
@@ -219,7 +227,7 @@ def spelt_out(line: str) -> str:
     """Return `line`, with a short form replaced by its command's name."""
     word, rest = words.split(line)
     command = _BY_SHORT_FORM.get(word)
-    if command and (command.takes_text or not rest):
+    if command and (command.usage or not rest):
         return f"{command.name} {rest}".strip()
     return line
 

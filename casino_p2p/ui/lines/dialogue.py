@@ -9,7 +9,7 @@ from casino_p2p import events
 from casino_p2p.bots import Hint, hint
 from casino_p2p.rules import Move, MoveError, UnreadableMove
 from casino_p2p.ui import words
-from casino_p2p.ui.lines.answers import Answer
+from casino_p2p.ui.lines.answers import Answer, waiting_for
 from casino_p2p.ui.lines.console import MAX_LINE_BYTES, TOO_LONG
 from casino_p2p.ui.lines.log import Log
 from casino_p2p.ui.lines.looking_back import LookingBack
@@ -165,6 +165,10 @@ class Dialogue:
         else:
             self._ask(command)
 
+    def undo(self, _line: str) -> None:
+        """Take back the last move that a person made."""
+        self._ask(events.Undo())
+
     def replay(self, _line: str) -> None:
         """Begin the replay of the game that has ended."""
         self._face.answer(self._looking_back.replay())
@@ -201,12 +205,15 @@ class Dialogue:
 
     def _offer_to_leave(self) -> None:
         self._quitting = True
-        resign = "resign NAME: that player gives" if self._state.shared else "resign: give"
+        if self._state.shared:
+            resign = "  resign NAME: that player gives it up for good"
+        else:
+            resign = "  resign: give it up for good"
         self._face.answer(
             [
-                "Leave this game?",
+                "Leave this game? Type one of these words:",
                 "  adjourn: save it, and come back later with casino resume",
-                f"  {resign} it up for good",
+                resign,
                 "  stay: play on",
             ]
         )
@@ -215,7 +222,7 @@ class Dialogue:
         """Carry out one of the host's commands in the lobby."""
         state, lobby, (word, rest) = self._state, self._state.lobby, words.split(line)
         if lobby is None or not state.hosting:
-            raise BadCommand(f"Only the host can use {word} that way, and only in the lobby.")
+            raise BadCommand("Only the host can change the table, and only in the lobby.")
         self._ask(words.lobby_command(word, rest, lobby.rules, state.names))
 
     def _get_ready(self, slip: bool = False) -> None:
@@ -234,6 +241,8 @@ class Dialogue:
             to = self._words.to(state.view.seat)
             self._menu = self._menu or Menu(state.view, to, self._face.human)
             return self._menu
+        if waiting := waiting_for(state):
+            raise BadCommand(waiting)
         if not state.started:
             raise BadCommand("The game has not started. Type help to see what you can do.")
         if state.stopped:
@@ -241,12 +250,14 @@ class Dialogue:
         if state.seat is None:
             raise BadCommand("You are watching, so you cannot move.")
         if self._look.hands_off:
-            raise BadCommand("A bot plays your seat. To chat, start the line with say.")
-        if state.shared:
+            raise BadCommand("A bot is playing for you. Type help to see what you can do.")
+        if state.hides_hands:
             self._face.conceal()  # The line may have named a card.
         if state.covered:
             raise BadCommand(self._words.ready(state.covered.seat))
-        raise BadCommand("It is not your turn. To chat, start the line with say.")
+        if state.on_network:
+            raise BadCommand("It is not your turn. To chat, start the line with say.")
+        raise BadCommand("It is not your turn.")
 
     def move(self, line: str) -> None:
         """Play a move, or list some."""
@@ -265,9 +276,14 @@ class Dialogue:
 
     async def hint(self, _line: str) -> None:
         """Suggest a move."""
+        if waiting := waiting_for(self._state):
+            raise BadCommand(waiting)
         if not self._state.may_hint:
-            off = f"only for {listed(self._state.hinted)}" if self._state.hinted else "off"
-            raise BadCommand(f"Hints are {off} at this table. The host decides that.")
+            if names := listed(self._state.hinted):
+                raise BadCommand(
+                    f"Hints are only for {names} at this table. The host decides that."
+                )
+            raise BadCommand("Hints are off at this table. The host decides that.")
         menu = self._this_turn()
         advice = await trio.to_thread.run_sync(hint, menu.view, abandon_on_cancel=True)
         if menu is self._menu:

@@ -20,8 +20,10 @@ def invitation(event: events.Listening) -> list[str]:
 
 
 def rules_line(rules: Rules) -> str:
-    goal = f" First to {rules.target} wins." if rules.scores_points else ""
-    return f"Rules: {rules.summary()}.{goal} Type rules to read them."
+    name = rules.summary()
+    if rules.scores_points:
+        return f"Rules: {name}. The first to {rules.target} points wins. Type rules to read them."
+    return f"Rules: {name}. Type rules to read them."
 
 
 def lobby_news(lobby: events.Lobby, words: TableWording, changes: list[str]) -> list[str]:
@@ -31,13 +33,20 @@ def lobby_news(lobby: events.Lobby, words: TableWording, changes: list[str]) -> 
         return []
     lines = ["", *changes]
     if before is None:
-        lines += ["The lobby is open.", rules_line(lobby.rules), allowances(lobby)]
+        lines += [
+            "The lobby is open. This is where the players gather before a game.",
+            rules_line(lobby.rules),
+        ]
+        if words.state.on_network:
+            lines.append(allowances(lobby))
     elif before.rules != lobby.rules:
         lines.append(rules_line(lobby.rules))
     if before is None or before.players != lobby.players:
         lines += ["At the table:", *words.seating()]
     if (advice := _advice(lobby)) and (before is None or advice != _advice(before)):
-        lines.append(advice + " (Type house majority=most.)" * (lobby.seat == 0))
+        lines.append(advice)
+        if lobby.seat == 0:
+            lines.append("To choose that rule, type house majority=most.")
     return lines + _next_step(lobby)
 
 

@@ -13,6 +13,12 @@ MAX_LINES = 5000
 _PLAY = (events.Round, events.Drew, events.Moved, events.DealEnded)
 
 
+def chat_line(said: events.Said, words: TableWording) -> str:
+    """It is indented, and so is what wraps, so that no part of it can pass for a line of ours."""
+    mine, theirs = '    You say: "{text}"', '    {name} says: "{text}"'
+    return words.about(said.seat, mine, theirs, text=said.text)
+
+
 class Log:
     """Moves, scores and chat, those from before a resume too. `state` learns each event first."""
 
@@ -25,7 +31,7 @@ class Log:
         if isinstance(event, events.Started):
             self._lines.clear()
         elif isinstance(event, events.Said):
-            self._lines.append(f'    {words.does(event.seat, "say")}: "{event.text}"')
+            self._lines.append(chat_line(event, words))
         elif isinstance(event, _PLAY) or stops_the_game(event):
             self._lines += words.news(event)
 

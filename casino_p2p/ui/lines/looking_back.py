@@ -40,7 +40,8 @@ class LookingBack:
     def step(self, line: str) -> list[str]:
         """The answer to a line typed during the replay."""
         assert self._stepper
-        return self._stepper.answer(line) + ["You are back at the table."] * self._stepper.done
+        lines = self._stepper.answer(line)
+        return [*lines, "You are back at the table."] if self._stepper.done else lines
 
     async def review(self, whose: str, answer: Callable[[list[str]], None]) -> None:
         """Judge the moves of a person at this computer. Raises BadCommand."""

@@ -39,7 +39,7 @@ class Menu:
             return self._open(self._moves_of(rest))
         if line.isdecimal() and self._shown:
             raise UnreadableMove(
-                f"A bare number plays nothing. For a move of the list, put # first: #{line[:6]}."
+                f"A number alone plays nothing. To choose from the list, type #{line[:6]}."
             )
         return self.view.parse(line)
 
@@ -62,8 +62,9 @@ class Menu:
         named = read_items(split_words(text)) if text else self.view.hand
         cards = [card for card in self.view.hand if card in named or Rank(card.rank) in named]
         if not cards:
-            what = named[0] if named and isinstance(named[0], Card) else "such a card"
-            raise IllegalMove("card.hand", f"You do not hold {what}.")
+            if named and isinstance(named[0], Card):
+                raise IllegalMove("card.hand", f"You do not hold {named[0]}.")
+            raise IllegalMove("card.hand", "You do not hold such a card.")
         if self._human:
             return _takes_first(self.view, cards)
         return chain(*map(self.view.legal_moves, cards)) if text else self.view.legal_moves()
@@ -80,18 +81,18 @@ class Menu:
         self._shown += moves[:PAGE]
         self._rest = chain(moves[PAGE:], self._rest)
         lines = [f"  #{n} {self._entry(move)}" for n, move in enumerate(moves[:PAGE], first)]
-        more = ", or more for the next ones" if moves[PAGE:] else ""
-        return [*lines, f"To play one, type its number with the # sign, like #{first}{more}."]
+        lines.append(f"To play one, type its number with the # sign, like #{first}.")
+        if moves[PAGE:]:
+            lines.append("Type more for the next ones.")
+        return lines
 
     def _entry(self, move: Move) -> str:
         """Notation gives only cards, so a build or a bundle among them is pointed out."""
         words = self._words
-        piles = [
-            f"{words.whose(pile.owner)} {f'build of {pile.value}' if pile.value else 'bundle'}"
-            for pile in move.piles
-            if pile.owner is not None and self._human
-        ]
-        return move.text(words.style) + (f" (includes {listed(piles)})" if piles else "")
+        piles = [words.pile_name(pile) for pile in move.piles if pile.owner is not None]
+        if piles and self._human:
+            return f"{move.text(words.style)} (includes {listed(piles)})"
+        return move.text(words.style)
 
     def _pick(self, number: str) -> Move:
         if not self._shown:

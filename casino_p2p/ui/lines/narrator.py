@@ -2,13 +2,23 @@
 
 from casino_p2p import events
 from casino_p2p.rules import Position, View
+from casino_p2p.ui.lines.answers import open_hands
 from casino_p2p.ui.lines.lobby_news import invitation, lobby_news, rules_line
+from casino_p2p.ui.lines.log import chat_line
 from casino_p2p.ui.look import Look
 from casino_p2p.ui.state import TableState, stops_the_game
-from casino_p2p.ui.wording import CHECKING, TableWording
+from casino_p2p.ui.wording import CHECKING, TableWording, listed, plural
 
 # On resuming, these are summed up. The rest are rare, and matter however old they are.
-_PLAY = (events.Shuffled, events.Round, events.Drew, events.Moved, events.DealEnded, events.Said)
+_PLAY = (
+    events.Shuffled,
+    events.Round,
+    events.Drew,
+    events.Moved,
+    events.DealEnded,
+    events.Said,
+    events.OpenHands,
+)
 # A spoken line intrudes more than a key on a screen, so a slow player is given longer.
 _LONG_THOUGHT_SECONDS = 180
 
@@ -20,6 +30,12 @@ class Narrator:
         self._state, self._look = state, look
         self._lobby: events.Lobby | None = None
         self._prompted: View | None = None
+        #: The id of the game that began last, and whether it has begun again after an undo.
+        self._game = ""
+        self._undone = False
+        #: The last event's lines if it was a notice, and the same if the screen was then cleared.
+        self._notice: list[str] = []
+        self._cleared_notice: list[str] = []
         self._behind = self._advised = False
         self._quarters: int | None = None
         # The wait that was last mentioned, and what the player was last told could be typed.
@@ -40,7 +56,10 @@ class Narrator:
             self._wait = None
         if not self._state.status.without:
             self._plan = []
-        return self.sum_up() + self._lines(event, self._words.news(event))
+        lines = self.sum_up() + self._lines(event, self._words.news(event))
+        self._notice = [event.text] if isinstance(event, events.Notice) else []
+        self._cleared_notice = []
+        return lines
 
     def untold_plan(self) -> list[str]:
         """What carrying on would mean, unless the screen says so already."""
@@ -49,7 +68,7 @@ class Narrator:
 
     def screen_cleared(self) -> None:
         """What was said of carrying on has gone with the rest."""
-        self._plan = []
+        self._plan, self._cleared_notice = [], self._notice
 
     def sum_up(self) -> list[str]:
         """Where a resumed game stands, once, in place of all that led there."""
@@ -57,8 +76,12 @@ class Narrator:
         behind, self._behind = self._behind, False
         if not behind or position is None or state.stopped:
             return []
-        last = " This is its last round." if position.last else ""
-        lines = ["", f"The game is in deal {position.deal}.{last}"]
+        if self._undone:
+            return []  # The turn that follows shows the cards.
+        if position.last:
+            lines = ["", f"The game is in the last round of deal {position.deal}."]
+        else:
+            lines = ["", f"The game is in deal {position.deal}."]
         if position.rules.scores_points:
             lines.append(words.score(position.rules, position.scores))
         if state.last_moves:
@@ -71,25 +94,28 @@ class Narrator:
         match event:
             case events.Checking():
                 before, self._quarters = self._quarters, 4 * event.done // max(event.total, 1)
-                return [f"{CHECKING}: {25 * self._quarters}%."] * (self._quarters != before)
+                return [] if self._quarters == before else [f"{CHECKING}: {25 * self._quarters}%."]
             case events.Listening():
                 return invitation(event)
             case events.Lobby():
                 self._lobby, self._suggested = event, []
                 return lobby_news(event, words, news)
+            case events.Started() if event.past and event.game == self._game:
+                self._prompted, self._undone = None, True
+                return self._cleared_notice  # It told of the undo.
             case events.Started():
                 return ["", *news, *self._started(event)]
             case events.Seated():
-                alone = len({player.machine for player in event.players}) == 1
-                why = " If everyone reads out the same one, nobody is in between."
-                return [
-                    f"Table number: {event.number}.{'' if alone or event.seat is None else why}"
-                ]
+                return self._table_number(event)
             case events.Round(position=position):
                 lines = ["", *news, *self._cards(position), *self._whose_turn()]
-                if event.fresh and position.deal == 1:
-                    lines.insert(0, "Every seat has shuffled. Every card played will be checked.")
+                if event.fresh and position.deal == 1 and self._state.on_network:
+                    lines.insert(
+                        0, "Everybody has shuffled, and every card played will be checked."
+                    )
                 return lines
+            case events.OpenHands() if self._look.hands_off:
+                return [f"  {line}" for line in open_hands(self._state, words)]
             case events.Drew():
                 return news + self._whose_turn()
             case events.Moved():
@@ -102,11 +128,11 @@ class Narrator:
             case events.MyTurn(view=view) if view != self._prompted:
                 self._prompted = view
                 return self._prompt(view)
+            case events.Said() if event.missed_by:
+                later = "They get it if they come back while you are here."
+                return [chat_line(event, words), f"{words.missed(event)}. {later}"]
             case events.Said():
-                # Indented, and so is what wraps: no part of it can pass for a line of ours.
-                said = f'    {words.does(event.seat, "say")}: "{event.text}"'
-                later = "It will be, if they return while you are here."
-                return [said, f"{words.missed(event)}. {later}"] if event.missed_by else [said]
+                return [chat_line(event, words)]
             case events.Warned() if self._state.warns_us(event):
                 return ["", *(f"Warning! {line}" for line in news)]
             case events.Waiting():
@@ -118,17 +144,31 @@ class Narrator:
     def _started(self, event: events.Started) -> list[str]:
         lobby, self._lobby = self._lobby, None
         self._prompted, self._suggested = None, []
+        self._game, self._undone = event.game, False
         lines = []
         if lobby is None or lobby.rules != event.rules:
             lines.append(rules_line(event.rules))
         if lobby is None or lobby.players != event.players:
             lines += ["Players, clockwise:", *self._words.seating()]
-        return lines + (["The game starts."] if lobby else [])
+        if lobby:
+            lines.append("The game starts.")
+        return lines
+
+    def _table_number(self, event: events.Seated) -> list[str]:
+        if not self._state.on_network:
+            return []
+        if event.seat is None or len({player.machine for player in event.players}) == 1:
+            return [f"Table number: {event.number}."]
+        return [
+            f"Table number: {event.number}. If everybody reads out the same number, "
+            "no stranger has come between your computers."
+        ]
 
     def _cards(self, position: Position) -> list[str]:
         """Table and hand, unless my prompt is about to show them."""
         state = self._state
-        if state.turn is None or (state.turn == state.me and not self._look.hands_off):
+        prompt_follows = state.turn in state.people and not state.hides_hands
+        if state.turn is None or (prompt_follows and not self._look.hands_off):
             return []
         hand = [] if state.me is None else [self._words.holding(position.rules, state.hand)]
         return self._words.table(position) + hand
@@ -137,18 +177,24 @@ class Narrator:
         state, turn = self._state, self._state.turn
         if turn is None or turn in state.people or state.players[turn].bot:
             return []
-        return [f"It is {self._words.whose(turn)} turn."]
+        return [f"It is {state.names[turn]}'s turn."]
 
     def _prompt(self, view: View) -> list[str]:
         words, state = self._words.to(view.seat), self._state
-        # The screen was cleared after each of the others' turns.
-        missed = state.last_moves.items() if state.shared else ()
-        lines = ["", *(words.move(seat, move) for seat, move in missed if seat != view.seat)]
-        lines += [*words.table(view.position), words.holding(view.position.rules, view.hand)]
-        prompt = "Your move (last round)." if view.position.last else "Your move."
+        lines = [""]
+        if state.hides_hands:  # The screen was cleared after each of the others' turns.
+            missed = (each for each in state.last_moves.items() if each[0] != view.seat)
+            lines += [words.move(seat, move) for seat, move in missed]
+        lines += words.table(view.position)
+        if state.shared and not state.hides_hands:
+            lines += open_hands(state, self._words)
+            prompt = f"{state.names[view.seat]}, it is your move."
+        else:
+            lines.append(words.holding(view.position.rules, view.hand))
+            prompt = "Your move (last round)." if view.position.last else "Your move."
         if not self._advised:
             self._advised = True
-            prompt += " Type moves to list your moves, or help to see how to type one."
+            prompt = f"{prompt} Type moves to list your moves, or help to see how to type one."
         return [*lines, prompt]
 
     def _worth_saying(self, wait: events.Waiting) -> bool:
@@ -173,6 +219,20 @@ class Narrator:
         return news + unsaid + [line for line in self._suggested if line not in before]
 
     def _suggestion(self) -> list[str]:
+        """Seating those who wait comes first."""
+        queue, lines = self._state.status.queue, self._ways_on()
+        if self._can_seat_the_queue and self._look.stays:
+            one = "{names} is waiting. To seat them for the next game, type lobby."
+            many = "{names} are waiting. To seat them for the next game, type lobby."
+            return [plural(len(queue), one, many, names=listed(queue)), *lines]
+        return lines
+
+    @property
+    def _can_seat_the_queue(self) -> bool:
+        status = self._state.status
+        return bool(status.queue) and status.phase == "stopped" and "lobby" in status.allowed
+
+    def _ways_on(self) -> list[str]:
         state, words, ways = self._state, self._words, self._state.ways_on
         if wish := state.unanswered:
             # A guest's `lobby` takes over the wish, but the host has to name whom it leaves out.
@@ -197,15 +257,20 @@ class Narrator:
         only_slow = not (state.stopped or state.status.absent or ours)
         if only_slow and state.waited < _LONG_THOUGHT_SECONDS:
             return []
-        instead = "Or quit." if state.stopped else "Or wait, or quit and resume later."
-        how = f"To do that, type {', or '.join(ways)}. {instead}"
+        typed = ", or ".join(ways)
+        if state.stopped:
+            how = f"To do that, type {typed}. Or quit."
+        else:
+            how = f"To do that, type {typed}. Or wait, or quit and resume later."
         return [*words.carrying_on(), how, *afterwards]
 
     def _afterwards(self) -> list[str]:
         """What else there is to do at a table whose game is over."""
         state, lines = self._state, []
         if "lobby" in state.status.allowed:
-            lines += ["Type lobby to change the players or the rules.", self._words.outdated()]
+            if not self._can_seat_the_queue:
+                lines.append("Type lobby to change the players or the rules.")
+            lines.append(self._words.outdated())
         if state.people and state.moves_checked and state.status.phase == "stopped":
             lines.append("To look back at this game, type replay or review.")
         return list(filter(None, lines))
@@ -216,4 +281,6 @@ def _alike(offer: events.Offered, other: events.Offered | None) -> bool:
 
 
 def _reply(offer: events.Offered) -> str:
-    return "rematch" if not offer.without else "carry on with bots" if offer.bots else "carry on"
+    if not offer.without:
+        return "rematch"
+    return "carry on with bots" if offer.bots else "carry on"

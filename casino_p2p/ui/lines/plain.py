@@ -39,7 +39,7 @@ class PlainFace:
         state = self._state
         if self._hand_shown and state.view is None:
             self.conceal()
-        self._hand_shown = state.shared and state.view is not None
+        self._hand_shown = state.hides_hands and state.view is not None
         if state.covered and not self._warned:
             self._warned = True
             self._say(["", what_remains(self._output)])

@@ -12,7 +12,7 @@ from casino_p2p.ui.look import Look
 from casino_p2p.ui.state import TableState
 from casino_p2p.ui.wording import TableWording, Wording, counted, listed
 
-_KEYS = "Press Enter for the next step, or type back, deal and a number, all for the rest, or quit."
+_KEYS = "Press Enter for the next step. You can also type back, deal 2, all (for the rest) or quit."
 
 
 def export(replay: Replay, style: str) -> Iterator[str]:
@@ -69,8 +69,9 @@ class Stepper:
         if isinstance(to, str):
             return [to]
         self._at = to
-        end = ["That is the end. Press Enter to leave, or type back."] * (to == last)
-        return [*self._steps[to], *end]
+        if to == last:
+            return [*self._steps[to], "That is the end. Press Enter to leave, or type back."]
+        return self._steps[to]
 
 
 def _destination(word: str, rest: str, at: int, deals: Sequence[int]) -> int | str:
@@ -89,7 +90,7 @@ def _told(replay: Replay, style: str) -> Iterator[list[str]]:
     """The lines of each step."""
     state = TableState()
     for index, step in enumerate(replay.steps):
-        lines = [""] * (index > 0)
+        lines = [""] if index else []
         for event in replay.told(index):
             state.learn(event)
             words = TableWording(state, style)
@@ -98,7 +99,7 @@ def _told(replay: Replay, style: str) -> Iterator[list[str]]:
             else:
                 lines += words.news(event)
         if isinstance(step.event, events.Drew) and step.event.card is None:
-            lines.append(f"{words.does(step.event.seat, 'draw')} a card.")
+            lines.append(words.about(step.event.seat, "You draw a card.", "{name} draws a card."))
         if isinstance(step.event, events.Round | events.Moved | events.Drew):
             lines += [f"  {line}" for line in (*words.table(step.position), *_hands(step, words))]
         if step is replay.steps[-1] and not state.ended:
@@ -107,9 +108,11 @@ def _told(replay: Replay, style: str) -> Iterator[list[str]]:
 
 
 def _heading(game: events.Started) -> list[str]:
-    players = listed(player.name + " (a bot)" * player.bot for player in game.players)
-    follows = f" It follows game {game.follows.game[:8]}." if game.follows else ""
-    return [f"Game {game.game[:8]}: {players}.{follows}", f"Rules: {game.rules.summary()}."]
+    players = listed(f"{each.name} (a bot)" if each.bot else each.name for each in game.players)
+    title = f"Game {game.game[:8]}: {players}."
+    if game.follows:
+        title = f"{title} It follows game {game.follows.game[:8]}."
+    return [title, f"Rules: {game.rules.summary()}."]
 
 
 def _hands(step: Step, words: Wording) -> Iterator[str]:

@@ -135,7 +135,7 @@ class Runner:
             except events.TableError as error:
                 outcome = error
             nursery.cancel_scope.cancel()
-        if self._state.shared and self._state.view:
+        if self._state.hides_hands and self._state.view:
             self._face.conceal()
         self._face.settle()
         if isinstance(outcome, events.MovedOn | events.LeftOut):

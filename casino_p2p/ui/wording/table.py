@@ -337,6 +337,10 @@ class TableWording(Wording):
     def machine(self, seat: int) -> str:
         """Whose machine a bot runs on, or whose a player shares; else nothing."""
         player, mine = self.state.players[seat], self.state.shares_my_machine(seat)
+        if not self.state.on_network:
+            if not player.bot:
+                return ""
+            return "played by a bot" if seat in self.state.people else "a computer player"
         if self.state.shared and seat in self.state.people:
             return "played by a bot" if player.bot else "on this computer"
         if player.machine == seat or seat == self.me:
