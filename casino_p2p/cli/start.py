@@ -32,12 +32,12 @@ def start(ctx: click.Context) -> None:
         except StoreError as error:
             saved, news, bad = [], news or str(error), bad or not news
         if face == "full":
-            from casino_p2p.ui.full import StartPage, choose_start
+            from casino_p2p.ui.full import StartScreen, choose_start
 
-            page = StartPage(choices, saved, _browse, news, bad)
+            screen = StartScreen(choices, saved, _browse, news, bad)
             if words[0] in ("replay", "review"):
-                page.open_game(words[1])
-            chosen = choose_start(page, look)
+                screen.open_game(words[1])
+            chosen = choose_start(screen, look)
         else:
             from casino_p2p.cli.plain_menu import PlainMenu
 

@@ -1,5 +1,7 @@
 """Drawing one card, at each size."""
 
+from collections.abc import Sequence
+
 from textual.geometry import Region, Size
 
 from casino_p2p.rules import Card
@@ -89,6 +91,21 @@ def draw_back(canvas: Canvas, x: int, y: int, size: Size) -> None:
     canvas.fill(region, "back", "░")
     if size.height >= MEDIUM.height:
         canvas.frame(region)
+
+
+def draw_fan(canvas: Canvas, region: Region, size: Size, cards: Sequence[Card | None]) -> None:
+    """Draw a hand in the middle of `region`, overlapping if it must. None is a card face down."""
+    step = min(size.width + 1, (region.width - size.width) // max(len(cards) - 1, 1))
+    left = region.x + (region.width - size.width - step * (len(cards) - 1)) // 2
+    for index, card in enumerate(cards):
+        x = left + index * step
+        if card is None:
+            draw_back(canvas, x, region.y, size)
+        else:
+            draw_card(canvas, x, region.y, size, card)
+            if index and step <= size.width and not canvas.palette.outlined:
+                for y in range(region.y + 1, region.y + size.height):
+                    canvas.put(x, y, "▏", "edge")
 
 
 def draw_cursor(canvas: Canvas, region: Region, ink: str) -> None:

@@ -1,20 +1,19 @@
 """The piles on the table, at the largest size that shows them all."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 
+from rich.cells import cell_len
 from textual.geometry import Region, Size
 
-from casino_p2p.rules import Pile, Position
+from casino_p2p.rules import Over, Pile, Position
 from casino_p2p.rules.scoring import card_points
 from casino_p2p.ui.wording import counted
 
 from .canvas import Canvas
 from .cards import CHIP, HUGE, LARGE, MEDIUM, SMALL, draw_card, draw_cursor, draw_overlapped
 from .picker import Picker
-from .scene import Scene
-from .text import Piece, Text, cells, clip, tinted, width_of
+from .scene import Scene, robbed_seat
+from .text import clip, inked, wrap
 
 _PLAQUE = 10
 _MOST_FANNED = 6
@@ -39,10 +38,6 @@ _SCALES = (
 )
 
 
-def spot_name(pile: Pile) -> str:
-    return f"pile {pile.name}"
-
-
 class Felt:
     def __init__(
         self,
@@ -50,11 +45,11 @@ class Felt:
         scene: Scene,
         position: Position,
         picker: Picker | None,
-        press: Callable[[Pile], object] | None,
+        cursor: object,
         huge: bool,
     ) -> None:
         self.canvas, self.scene, self.position = canvas, scene, position
-        self.picker, self.press, self.huge = picker, press, huge
+        self.picker, self.cursor, self.huge = picker, cursor, huge
 
     @property
     def _piles(self) -> tuple[Pile, ...]:
@@ -78,7 +73,7 @@ class Felt:
     def draw(self, region: Region) -> None:
         if not self._piles and not self.scene.scored:
             self.canvas.centre(
-                region, int(region.center[1]), [Text("The table is empty", "on-felt")]
+                region, int(region.center[1]), inked("The table is empty", "on-felt")
             )
         fitting = self._largest_scale(region)
         scale = fitting or _SCALES[-1]
@@ -115,14 +110,14 @@ class Felt:
         shown = rows[: max(region.height - 1, 0)]
         hidden = sum(map(len, rows[len(shown) :]))
         note = f"{hidden} more: enlarge the window"
-        self.canvas.centre(region, region.bottom - 1, [Text(note, "mark")])
+        self.canvas.centre(region, region.bottom - 1, inked(note, "mark"))
         return [*shown, []]
 
     def _width(self, pile: Pile, scale: _Scale) -> int:
         if pile.owner is None:
             return scale.card.width
         if scale.card == CHIP:
-            return cells(self._tag(pile)) + 3 * min(len(pile.cards), _MOST_FANNED)
+            return cell_len(self._tag(pile)) + 3 * min(len(pile.cards), _MOST_FANNED)
         fanned = min(len(pile.cards), _MOST_FANNED) - 1
         return _PLAQUE + self._fan_step(scale) * fanned + scale.card.width
 
@@ -141,7 +136,7 @@ class Felt:
         if pile.value is None:
             size = counted(len(self.position.captured[pile.owner]), "card")
             return ["Bundle", self._owner(pile), size][-height:]
-        state = "raisable" if self._raisable(pile) else "fixed"
+        state = "can grow" if self._raisable(pile) else "fixed"
         if height < 3:
             return [f"{pile.value} {self._owner(pile, _PLAQUE - 2 - len(str(pile.value)))}", state]
         return [f"Build {pile.value}", self._owner(pile), state]
@@ -173,14 +168,14 @@ class Felt:
                 for y in range(region.y + (scale.card == MEDIUM), region.bottom):
                     canvas.put(x, y, "▏", "edge")
             x += 3 if scale.card == CHIP else self._fan_step(scale)
-        target = Region(region.x, region.y, region.width, scale.pitch)
-        pointed = self.press and canvas.spot(spot_name(pile), target, partial(self.press, pile))
+        canvas.hit_regions[pile] = Region(region.x, region.y, region.width, scale.pitch)
+        pointed = pile == self.cursor
         if scale.pitch == 1:
             canvas.put(region.right, region.y, _LETTERS.get(mark, ""), ink)
             canvas.put(region.x - 1, region.y, "▸" if pointed else "", "mark")
             return
         mark = mark if len(mark) <= fan.width else _SHORT[mark][: fan.width]
-        canvas.centre(fan, region.bottom, [Text(mark, "turn" if pointed else ink)])
+        canvas.centre(fan, region.bottom, inked(mark, "turn" if pointed else ink))
         if pointed:
             draw_cursor(canvas, region, "mark")
 
@@ -213,36 +208,58 @@ _SHORT = {"picked": "▲▲▲", "take": "tak", "build": "bld", "both": "t+b"}
 _LETTERS = {"picked": "◂", "take": "t", "build": "b", "both": "+"}
 
 
+def announcement(scene: Scene) -> str:
+    """Return the news that deserves a banner on the table: a win, or a stolen bundle."""
+    if scene.position and isinstance(scene.position.due, Over):
+        return scene.words.verdict(scene.position.due.winners)
+    if not scene.latest or (robbed := robbed_seat(*scene.latest)) is None:
+        return ""
+    thief, victim = scene.short_name(scene.latest[0], 14), scene.short_name(robbed, 14)
+    if scene.latest[0] == scene.me:
+        return f"You stole {victim}'s bundle!"
+    if robbed == scene.me:
+        return f"{thief} stole your bundle!"
+    return f"{thief} stole {victim}'s bundle!"
+
+
+def draw_banner(canvas: Canvas, region: Region, sentence: str) -> None:
+    """Fill `region` with a sentence that nobody can miss."""
+    canvas.fill(region, "turn")
+    rows = wrap(inked(f"★ {sentence} ★", "strong"), region.width)
+    if len(rows) > region.height:
+        rows = [inked(clip(sentence, region.width), "strong")]
+    for y, row in enumerate(rows, region.y + (region.height - len(rows)) // 2):
+        canvas.centre(region, y, row)
+
+
 def draw_latest(canvas: Canvas, region: Region, scene: Scene) -> None:
-    """The card just played, and what it took."""
+    """Draw the card just played, and what it took."""
     if not scene.latest:
         return
     seat, move = scene.latest
     who = "You" if seat == scene.me else scene.short_name(seat, 12)
-    verb = {"take": "played", "trail": "trailed", "build": f"built {move.value} with"}[move.kind]
-    size = MEDIUM if region.height >= MEDIUM.height else CHIP
-    step, link = size.width + 1, " and took " if move.kind == "take" else " on "
-    opening: list[Piece] = [f"{who} {verb} "]
-    touched = list(move.cards[1:])
-    fixed = width_of(opening) + size.width + (len(link) if touched else 0)
-    if fixed + step * len(touched) > region.width + 1 and size == MEDIUM:
-        return draw_latest(canvas, Region(region.x, region.bottom - 1, region.width, 1), scene)
-    more = ""
-    if fixed + step * len(touched) > region.width + 1:
-        touched = touched[: max((region.width - fixed - 3) // step, 0)]
+    opening, link = {
+        "take": (f"{who} played ", " and took "),
+        "trail": (f"{who} trailed ", ""),
+        "build": (f"{who} built {move.value} with ", " on "),
+    }[move.kind]
+    touched, more = move.cards[1:], ""
+
+    def width(size: Size) -> int:
+        return cell_len(opening + link + more) + size.width + (size.width + 1) * len(touched)
+
+    roomy = region.height >= MEDIUM.height and width(MEDIUM) <= region.width + 1
+    size = MEDIUM if roomy else CHIP
+    while touched and width(size) > region.width + 1:
+        touched = touched[:-1]
         more = f"+{len(move.cards) - 1 - len(touched)}"
-    robbed = [pile.owner for pile in move.piles if pile.owner is not None and not pile.value]
-    if robbed and not more:
-        more = clip(
-            f"({scene.words.whose(robbed[0])} bundle)", region.width - fixed - step * len(touched)
-        )
-    x = region.x + max(region.width - fixed - step * len(touched) - cells(more) + 1, 0) // 2
-    middle = region.y + size.height // 2
-    x = canvas.line(x, middle, opening)
-    draw_card(canvas, x, region.y, size, move.card)
-    x = canvas.put(x + size.width, middle, link if move.piles else "")
+    x = region.x + max(region.width - width(size) + 1, 0) // 2
+    middle = region.y + region.height // 2
+    top = middle - size.height // 2
+    x = canvas.put(x, middle, opening)
+    draw_card(canvas, x, top, size, move.card)
+    x = canvas.put(x + size.width, middle, link)
     for card in touched:
-        draw_card(canvas, x, region.y, size, card)
-        x += step
-    canvas.line(x, middle, tinted(more, scene.style), region.right)
-    return None
+        draw_card(canvas, x, top, size, card)
+        x += size.width + 1
+    canvas.put(x, middle, more, "", region.right)

@@ -1,7 +1,7 @@
 """Running a table, which is trio's, as a guest on the loop of Textual, which is asyncio's."""
 
 import asyncio
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import Any
 
@@ -10,13 +10,15 @@ import trio
 from casino_p2p.events import Ending, Table
 
 from .app import CasinoApp
-from .game import GamePage
+from .controller import TableController
 
 # A table takes a few seconds at most to say goodbye. Its journal is safe even if it is cut off.
 _GOODBYE_SECONDS = 10
 
 
-async def attend(table: Table, page: GamePage, app: CasinoApp, screen: Awaitable[object]) -> Ending:
+async def run_table(
+    table: Table, controller: TableController, app: CasinoApp, screen: Awaitable[object]
+) -> Ending:
     """Run `table` beside `screen`, and leave the table when the screen has gone."""
     loop = asyncio.get_running_loop()
     ending: asyncio.Future[Ending] = loop.create_future()
@@ -24,21 +26,21 @@ async def attend(table: Table, page: GamePage, app: CasinoApp, screen: Awaitable
 
     async def sit() -> Ending:
         with scope:
-            return await table.run(lambda event: tell(partial(page.tell, event)))
+            # Each event is deferred, so that a fault on the screen never unwinds the peer.
+            return await table.run(partial(emit, controller.receive))
         return Ending("unfinished", "The table did not close in time. Try `casino resume`.")
 
-    def tell(callback: Any) -> None:
-        # Deferred, so that a fault in the face never unwinds the peer.
-        app.soon(callback)
+    def emit(callback: Callable[..., object], *arguments: object) -> None:
+        app.call_later(callback, *arguments)
 
     def done(outcome: Any) -> None:
         try:
             ending.set_result(outcome.unwrap())
         except BaseException as error:
             ending.set_exception(error)
-            tell(page.host.close)
+            emit(app.exit)
         else:
-            tell(partial(page.table_closed, ending.result()))
+            emit(controller.table_closed, ending.result())
 
     trio.lowlevel.start_guest_run(
         sit,
@@ -51,7 +53,7 @@ async def attend(table: Table, page: GamePage, app: CasinoApp, screen: Awaitable
         await screen
     finally:
         if not ending.done():
-            table.ask(page.leaving.how)
+            table.ask(controller.session.leave)
             await asyncio.wait([ending], timeout=_GOODBYE_SECONDS)
         if not ending.done():
             scope.cancel()

@@ -1,53 +1,79 @@
 """What to tell a player who is choosing a move."""
 
+from rich.text import Text
+
 from casino_p2p.rules import Move, Pile
-from casino_p2p.rules.cards import restyle
+from casino_p2p.rules.moves import raises
 from casino_p2p.rules.scoring import card_points
-from casino_p2p.ui.wording import counted
+from casino_p2p.ui.wording import counted, listed
 
 from .picker import Picker
 from .scene import Scene
-from .text import Line, Text, tinted
+from .text import inked, joined, restyled, tinted
+
+_CAN = {
+    ("take",): "{card} can take. Pick from the marked cards.",
+    ("build",): "{card} can build. Pick from the marked cards.",
+    ("build", "take"): "{card} can take or build. Pick from the marked cards.",
+}
 
 
-def guidance(scene: Scene, picker: Picker, ready: Move | None, pointed: Pile | None) -> Line:
-    """`ready` is the move that Enter would play, and `pointed` the pile under the cursor."""
+def guidance(scene: Scene, picker: Picker, cursor: object) -> Text:
+    """Return the next step, given what is picked and what is under the cursor."""
     if picker.card is None:
-        if picker.piles:
-            return ["Now pick the card from your hand that goes with these."]
-        how = " Pick a card by click or number, or press : to type a move."
-        return [Text("Your turn.", "accent"), how]
+        return _before_a_card(scene, picker)
     style, card = scene.style, picker.card.text(scene.style)
-    if ready:
-        return _about_to(scene, picker, ready)
+    if isinstance(cursor, Move):
+        return _about_to(scene, picker, cursor)
     no_trail = picker.refusal(Move("trail", picker.card))
     if not picker.usable:
-        cannot = "can neither take nor build" if picker.rules.has_builds else "cannot take"
-        sentence = f"{card} {cannot} here. {no_trail or ''}"
-        return tinted(restyle(sentence, style), style)
-    if pointed and pointed.value:
-        return tinted(f"This is {scene.words.pile(pointed)}. Enter picks it.", style)
+        cannot = f"{card} cannot take anything here."
+        if picker.rules.has_builds:
+            cannot = f"{card} can neither take nor build here."
+        return restyled(f"{cannot} {no_trail or ''}", style)
+    if scene.for_children:
+        return tinted(f"{card} has a match! Click the match to take it, or press Enter.", style)
+    if isinstance(cursor, Pile) and cursor.value:
+        return tinted(f"This is {scene.words.pile(cursor)}. Enter picks it.", style)
     if picker.piles:
-        return ["That is not a move yet. Pick more piles, or press Esc to start again."]
-    kinds = " or ".join(sorted(set().union(*picker.usable.values()), reverse=True))
-    trail = "" if no_trail else ", or trail it"
-    return tinted(f"{card} can {kinds}. Pick from the marked piles{trail}.", style)
+        return Text("That is not a move yet. Pick more cards, or press Esc to start again.")
+    kinds = tuple(sorted(set().union(*picker.usable.values())))
+    trail = "" if no_trail else "Or trail it onto the table."
+    return joined([tinted(_CAN[kinds].format(card=card), style), trail])
 
 
-def _about_to(scene: Scene, picker: Picker, move: Move) -> Line:
-    deed = (
-        scene.words.to(picker.view.seat)
-        .move(picker.view.seat, move)
-        .removeprefix("You ")
-        .removesuffix(".")
+def _before_a_card(scene: Scene, picker: Picker) -> Text:
+    if picker.piles:
+        return Text("Now pick the card from your hand that goes with these.")
+    how = "Pick a card by click or number, or press : to type a move."
+    if scene.for_children:
+        how = "Click one of your cards."
+    return joined([inked("Your turn.", "accent"), how])
+
+
+def _about_to(scene: Scene, picker: Picker, move: Move) -> Text:
+    points = sum(card_points(picker.rules, card) for card in move.cards)
+    if move.kind == "trail" and scene.for_children:
+        template = "Click Trail or press Enter to put {card} on the table."
+    elif move.kind == "trail":
+        template = "Press Enter to trail {card}: it stays on the table."
+    elif move.kind == "take" and points:
+        template = "Press Enter to take {piles} with {card}, for {points}."
+    elif move.kind == "take":
+        template = "Press Enter to take {piles} with {card}."
+    elif raises(move):
+        template = "Press Enter to raise {piles} to {value} with {card}."
+    else:
+        template = "Press Enter to build {value} by putting {card} on {piles}."
+    sentence = template.format(
+        card=move.card.text(scene.style),
+        piles=listed(map(scene.words.to(picker.view.seat).pile, move.piles)),
+        value=move.value,
+        points=counted(points, "point"),
     )
-    if move.kind == "trail":
-        deed += " onto the table"
-    rules = picker.view.position.rules
-    points = sum(card_points(rules, card) for card in move.cards)
-    if move.kind == "take" and points:
-        deed += f", for {counted(points, 'point')}"
-    more = " Or pick more piles." if picker.piles and set(picker.usable) - picker.piles else ""
-    said = tinted(f" to {deed}.", scene.style)
-    why = [] if picker.usable else ["Nothing to take", " or build" * rules.has_builds, ". "]
-    return [*why, "Press ", Text("Enter", "accent"), *said, Text(more, "quiet")]
+    why = more = ""
+    if not picker.usable:
+        why = "Nothing to take or build." if picker.rules.has_builds else "Nothing to take."
+    if picker.piles and set(picker.usable) - picker.piles and not scene.for_children:
+        more = "Or pick more cards."
+    return joined([why, tinted(sentence, scene.style), (more, "quiet")])

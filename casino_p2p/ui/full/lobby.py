@@ -2,30 +2,41 @@
 
 import os
 import sys
-from collections.abc import Callable
 from functools import partial
 
-from textual.geometry import Region, Size
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.containers import Vertical
+from textual.widget import Widget
 
 from casino_p2p import events
 from casino_p2p.bots import LEVELS
 from casino_p2p.rules import BadRules, Rules
-from casino_p2p.ui.wording import CHECKING, WATCHERS_LEARN, allowances, join_lines, partners
+from casino_p2p.rules.presets import TABLE
+from casino_p2p.ui.choices import SEATS
+from casino_p2p.ui.wording import WATCHERS_LEARN, allowances, join_lines, partners
 
-from . import house, sheets
-from .canvas import Canvas
-from .choosing import Choosing
-from .house import label
-from .text import Button, Line, Piece, Row, Text, cells, pad, spaced, wrap_all
+from .app import HEIGHTS
+from .dialogs import TextDialog
+from .flow import Row
+from .form import Form
+from .help import rules_help
+from .keys import bind
+from .prose import Prose, TitleBar
+from .rules_dialog import RulesChooser
+from .scene import Scene
+from .session_screen import SessionScreen
+from .text import inked, joined, line, pad, wrap
+from .widgets import Action, Body, Choice, Tick
 
-_SEATS = 4
 _MOST_ADDRESSES = 3
-_AIRY_ROWS = 27
-_BAR = 16
+_NAME_WIDTH = 15
+# In a window smaller than this, the form scrolls.
+_ROOMY = (76, 24)
 
 
 def select_key() -> str:
-    """The key that takes the mouse back from a full-screen program."""
+    """Return the key that takes the mouse back from a full-screen program."""
     # The first of these outlives ssh and tmux.
     program = os.environ.get("LC_TERMINAL") or os.environ.get("TERM_PROGRAM", "")
     if program.startswith("iTerm"):
@@ -35,173 +46,209 @@ def select_key() -> str:
     return "Fn, Option or Shift" if sys.platform == "darwin" else "Shift"
 
 
-class Lobby:
-    """Drawn inside the game's page."""
+class SeatRow(Row):
+    """One place at the table. The host has buttons to fill, empty or move it."""
 
-    def __init__(self, page: Choosing, ask: events.Ask) -> None:
-        self.page, self.scene, self.ask = page, page.scene, ask
+    def __init__(self, seat: int, scene: Scene, ask: events.Ask) -> None:
+        self._seat, self._scene = seat, scene
+        self._player, self._roles = Prose(), Prose()
+        self.remove_button = Action("Remove", partial(ask, events.Remove(seat)))
+        swap = events.Swap(seat - 1, seat)
+        self._swap = Action("Swap ↑", partial(ask, swap), id=f"swap-{seat}")
+        parts = self._player, self.remove_button, self._swap, self._roles
+        super().__init__(*parts, label="" if seat else "Players")
 
-    def draw_in(self, canvas: Canvas, region: Region) -> None:
-        lobby = self.scene.lobby
-        if not lobby:
-            canvas.centre(region, int(region.center[1]), self._waiting())
-            return
-        width = min(region.width - 3, 90)
-        parts = [self._invitation(), self._seats(lobby)]
-        parts += self._controls(lobby) if self.scene.hosting else self._terms(lobby)
-        blocks = [wrap_all(part, width, 10) for part in parts if part]
-        # Not by how much there is to show, or buttons would jump as people sit down.
-        airy = region.height >= _AIRY_ROWS or not self.scene.hosting
-        rows: list[Row] = []
-        for number, block in enumerate(blocks):
-            rows += [[], *block] if airy or not number else block
-        inner = Region((region.width - width) // 2, region.y, width, region.height)
-        if len(rows) > inner.height:
-            inner = self._pin_join_line(canvas, inner, lobby)
-        canvas.form(inner.crop_size(Size(width, len(rows))), rows)
-        for y, row in enumerate(self._news(width, inner.height - len(rows) - 1), len(rows) + 1):
-            canvas.line(inner.x, inner.y + y, row)
+    def show(self, lobby: events.Lobby) -> None:
+        scene, seat = self._scene, self._seat
+        taken = seat < len(lobby.players)
+        self.display = taken or seat < (lobby.wanted or SEATS)
+        self.remove_button.display = taken and scene.hosting and seat not in scene.people
+        self._swap.display = taken and scene.hosting and seat > 1
+        name, ink = (lobby.players[seat].name, "strong") if taken else ("free", "quiet")
+        self._player.show(line((f"{seat + 1} ", "quiet"), (pad(name, _NAME_WIDTH), ink)))
+        roles = ["you"] if seat == scene.me else []
+        if seat == 0:
+            roles.append("host")
+        if taken and (machine := scene.words.machine(seat)):
+            roles.append(machine)
+        if seat in scene.status.hinted and not scene.hosting:
+            roles.append("hints")
+        self._roles.show(*([inked(", ".join(roles), "quiet")] if roles else []))
 
-    def _pin_join_line(self, canvas: Canvas, region: Region, lobby: events.Lobby) -> Region:
-        """The form scrolls to its Start button, but friends need this. Returns the room left."""
-        listening = self.scene.listening
-        if not listening or len(lobby.players) >= (lobby.wanted or _SEATS):
-            return region
-        lines: list[Line] = [[Text(command, "strong")] for command, _ in join_lines(listening)[:1]]
-        rows = wrap_all(lines, region.width)
-        for y, row in enumerate(rows, region.y):
-            canvas.line(region.x, y, row)
-        return region.shrink((len(rows), 0, 0, 0))
 
-    def _news(self, width: int, height: int) -> list[Row]:
-        """As many of the latest lines as fit whole."""
-        rows: list[Row] = []
-        for line in reversed(self.scene.log):
-            more = [] if line is self.page.heard else wrap_all([line], width)
-            if len(more) + len(rows) > height:
-                break
-            rows[:0] = more
-        return rows
+class HostControls(Vertical):
+    """The rules, what is allowed, and when to start."""
 
-    def _waiting(self) -> Line:
-        if checking := self.scene.checking:
-            done = _BAR * checking.done // max(checking.total, 1)
-            return [f"{CHECKING} ", Text("━" * done, "accent"), Text("─" * (_BAR - done), "quiet")]
-        waiting = "Waiting for a seat…" if self.scene.queued else "Reaching the table…"
-        return [Text(waiting, "quiet")]
+    def __init__(self, scene: Scene, ask: events.Ask) -> None:
+        super().__init__()
+        self._scene, self._ask = scene, ask
 
-    def help(self) -> list[Line]:
-        lines: list[Line] = [["Arrows or Tab move the cursor and Enter presses. Or click."], []]
-        rules = self.scene.rules
-        return lines + sheets.rules_text(rules, None, self.scene.style) if rules else lines
-
-    def _invitation(self) -> list[Line]:
-        listening = self.scene.listening
-        if not listening or not listening.addresses:
-            return []
-        lines: list[Line] = [[label("Invite"), "Friends start casino and choose Join, or type:"]]
-        for command, kind in join_lines(listening)[:_MOST_ADDRESSES]:
-            lines.append([label(""), Text(command, "strong"), Text(f"  ({kind})", "quiet")])
-        aside = f"Hold {select_key()} to select the line. If your firewall asks, allow it."
-        return [*lines, [label(""), Text(aside, "quiet")]]
-
-    def _seats(self, lobby: events.Lobby) -> list[Line]:
-        scene, lines = self.scene, list[Line]()
-        for seat in range(max(lobby.wanted or _SEATS, len(lobby.players))):
-            line: list[Piece] = [label("" if seat else "Players"), Text(f"{seat + 1} ", "quiet")]
-            if seat < len(lobby.players):
-                line += self._seat(lobby, seat)
-            else:
-                line.append(Text(pad("free", 16), "quiet"))
-                if scene.hosting and seat == len(lobby.players):
-                    line += ["Add a bot: ", *spaced(map(self._add_bot, LEVELS))]
-            lines.append(line)
-        if teams := partners(lobby):
-            lines.append([label(""), Text(teams, "quiet"), *self._teams_button(lobby.rules)])
-        return lines + [
-            [label(""), Text(queue, "quiet")] for queue in [scene.words.queue()] if queue
+    def compose(self) -> ComposeResult:
+        ask, switch = self._ask, {False: "off", True: "on"}
+        self._rules = RulesChooser(
+            lambda: self._scene.rules or Rules(), lambda rules: ask(events.SetRules(rules))
+        )
+        self._hints = Choice("Hints", switch, lambda on: ask(events.SetHints(on)))
+        self._hinted = [
+            Tick("", partial(self._toggle_hints, seat), "[x]", id=f"hints-{seat}")
+            for seat in range(SEATS)
         ]
+        self._only_for = Row(Prose(inked("Only for:", "quiet")), *self._hinted, label="")
+        self._watchers = Choice("Watchers", switch, lambda on: ask(events.SetWatchers(on)))
+        self._warning = Row(Prose(inked(WATCHERS_LEARN, "quiet")), label="")
+        times = {None: "when I say", 2: "at 2 players", 3: "at 3", 4: "at 4"}
+        self._when = Choice("Start", times, lambda wanted: ask(events.SetPlayers(wanted)))
+        self.start = Action("Start the game", partial(ask, events.Start()), "S", id="start")
+        self._obstacle = Prose()
+        self._hints.id, self._watchers.id = "hints", "watchers"
+        self._hints.add_class("section")
+        self._when.add_class("section")
+        yield from (self._rules, self._hints, self._only_for, self._watchers, self._warning)
+        yield from (self._when, Row(self.start, self._obstacle, label=""))
 
-    def _teams_button(self, rules: Rules) -> list[Piece]:
-        if not self.scene.hosting:
-            return []
-        to = "off" if rules.teams else "on"
-        change = partial(self._set_rules, rules.with_house([f"teams={to}"]))
-        return [" ", Button(f"Turn teams {to}", change, name="partners")]
+    def _toggle_hints(self, seat: int) -> None:
+        self._ask(events.SetHints(seat not in self._scene.status.hinted, seat))
 
-    def _seat(self, lobby: events.Lobby, seat: int) -> list[Piece]:
-        scene, name = self.scene, lobby.players[seat].name
-        line: list[Piece] = [Text(pad(name, max(cells(name) + 1, 16)), "strong")]
-        if scene.hosting and seat not in lobby.people:
-            remove = partial(self.ask, events.Remove(seat))
-            line += [Button("Remove", remove, name=f"remove {seat} {name}"), " "]
-        if scene.hosting and seat > 1:
-            swap = partial(self.ask, events.Swap(seat - 1, seat))
-            line += [Button("Swap ↑", swap, name=f"swap {seat}"), " "]
-        roles = ["you" * (seat == scene.me), "host" * (not seat), scene.words.machine(seat)]
-        roles.append("hints" * (seat in scene.status.hinted and not scene.hosting))
-        return [*line, Text(", ".join(filter(None, roles)), "quiet")]
-
-    def _add_bot(self, level: str) -> Button:
-        return Button(level, partial(self.ask, events.AddBot(level)))
-
-    def _controls(self, lobby: events.Lobby) -> list[list[Line]]:
-        def wait_for(choice: str) -> None:
-            self.ask(events.SetPlayers(int(choice[-1]) if choice[-1].isdigit() else None))
-
-        chosen = f"at {lobby.wanted}" if lobby.wanted else "when I say"
-        when = house.choices("start", ("when I say", "at 2", "at 3", "at 4"), chosen, wait_for)
+    def show(self, lobby: events.Lobby) -> None:
+        scene = self._scene
+        self._rules.show(lobby.wanted or len(lobby.players))
+        self._hints.show(lobby.hints)
+        self._only_for.display = not lobby.hints
+        for seat, tick in enumerate(self._hinted):
+            tick.display = seat < len(lobby.players) and not lobby.players[seat].bot
+            if tick.display:
+                tick.show(seat in scene.status.hinted, scene.short_name(seat, 8))
+        self._watchers.display = bool(scene.listening or lobby.watchers)
+        self._watchers.show(lobby.watchers)
+        self._warning.display = lobby.watchers
+        self._when.show(lobby.wanted)
         try:
             lobby.rules.check_seats(len(lobby.players))
-            obstacle = ""
+            self._obstacle.show()
         except BadRules as error:
             obstacle = "Waiting for players." if len(lobby.players) < 2 else str(error)
-        start = Button(
-            "Start the game", partial(self.ask, events.Start()), "S", "start", not obstacle
+            self._obstacle.show(inked(obstacle, "quiet"))
+
+
+class LogTail(Widget):
+    """As many of the latest lines of the log as fit whole."""
+
+    def __init__(self, screen: SessionScreen) -> None:
+        super().__init__()
+        self._session = screen.session
+
+    def render(self) -> Text:
+        rows: list[Text] = []
+        for entry in reversed(self._session.scene.log):
+            more = [] if entry is self._session.news else wrap(entry, self.size.width)
+            if len(more) + len(rows) > self.size.height:
+                break
+            rows[:0] = more
+        return Text("\n").join(rows)
+
+
+class LobbyScreen(Form, SessionScreen):
+    """The host sees controls, and everybody else what they are set to."""
+
+    VERTICAL_BREAKPOINTS = HEIGHTS
+    BINDINGS = [bind("s", "press('start')")]
+    _players: tuple[events.Player, ...] = ()
+
+    def compose(self) -> ComposeResult:
+        scene, ask = self.scene, self.ask
+        self._pinned, self._invitation, self._others = Prose(classes="pinned"), Prose(), Prose()
+        self._invite = Row(self._invitation, label="Invite")
+        self._seats = [SeatRow(seat, scene, ask) for seat in range(SEATS)]
+        self._seats[0].add_class("section")
+        bots = (Action(level, partial(ask, events.AddBot(level))) for level in LEVELS)
+        self._add_bot = Row(Prose("Add a bot:"), *bots, label="")
+        self._teams = Action("", self._toggle_teams)
+        self._below_seats = Row(self._others, self._teams, label="")
+        self._host = HostControls(scene, ask) if scene.hosting else None
+        self._terms, self._news = Prose(), Prose(classes="news")
+        yield TitleBar()
+        yield self._pinned
+        with Vertical(classes="page"):
+            with Body():
+                yield from (self._invite, *self._seats, self._add_bot, self._below_seats)
+                yield self._host or Row(self._terms, label="Rules", classes="section")
+            yield LogTail(self)
+        yield self._news
+
+    def first_focus(self) -> Widget | None:
+        return self._host.start if self._host else None
+
+    def follow(self, event: events.Event) -> None:
+        if isinstance(event, events.Lobby) and event != self.scene.lobby_before:
+            self.note = Text()  # What was refused may now be possible.
+
+    def _toggle_teams(self) -> None:
+        rules = self.scene.rules or Rules()
+        self.ask(events.SetRules(rules.with_house(["teams=off" if rules.teams else "teams=on"])))
+
+    def action_help(self) -> None:
+        lines = [line("Arrows or Tab move the cursor and Enter presses. Or click."), Text()]
+        lines += rules_help(self.scene.rules or Rules(), None, self.scene.style)
+        self.app.toggle(TextDialog("Keys and rules", lines))
+
+    def update_view(self) -> None:
+        super().update_view()
+        if not (lobby := self.scene.lobby):
+            return
+        self._show_invitation(lobby)
+        self._show_seats(lobby)
+        if self._host:
+            self._host.show(lobby)
+        else:
+            self._terms.show(*_terms(lobby))
+        self._news.show(*filter(None, [self.session.news, self.note]))
+        self.query_one(LogTail).refresh()
+
+    def _show_invitation(self, lobby: events.Lobby) -> None:
+        listening = self.scene.listening
+        commands = join_lines(listening)[:_MOST_ADDRESSES] if listening else []
+        self._invite.display = bool(commands)
+        self._invitation.show(
+            "Friends start casino and choose Join, or type:",
+            *(line((command, "strong"), (f"  ({kind})", "quiet")) for command, kind in commands),
+            inked(
+                f"Hold {select_key()} to select the line. If your firewall asks, allow it.", "quiet"
+            ),
         )
-        return [
-            [*house.rules_lines(self.page, self._rules, self._set_rules), *self._advice(lobby)],
-            self._allowances(lobby),
-            [[label("Start"), *when], [label(""), start, Text(f" {obstacle}", "quiet")]],
-        ]
+        # The form scrolls to its Start button, but friends need this.
+        scrolls = self.app.size.width < _ROOMY[0] or self.app.size.height < _ROOMY[1]
+        free = len(lobby.players) < (lobby.wanted or SEATS)
+        pinned = commands[:1] if scrolls and free else []
+        self._pinned.show(*(inked(command, "strong") for command, _ in pinned))
 
-    def _allowances(self, lobby: events.Lobby) -> list[Line]:
-        def switch(name: str, on: bool, command: Callable[[bool], events.Command]) -> list[Piece]:
-            chosen = "on" if on else "off"
-            return house.choices(
-                name, ("off", "on"), chosen, lambda to: self.ask(command(to == "on"))
-            )
+    def _show_seats(self, lobby: events.Lobby) -> None:
+        scene, focused = self.scene, self.focused
+        for row in self._seats:
+            row.show(lobby)
+        self._add_bot.display = scene.hosting and len(lobby.players) < (lobby.wanted or SEATS)
+        others = [inked(each, "quiet") for each in (partners(lobby), scene.words.queue()) if each]
+        self._others.show(*others)
+        self._teams.display = scene.hosting and bool(partners(lobby))
+        self._teams.set_label("Turn teams off" if lobby.rules.teams else "Turn teams on")
+        self._below_seats.display = bool(others)
+        # A second Enter must not remove whoever has moved up into the seat.
+        on_remove = any(focused is row.remove_button for row in self._seats)
+        if (on_remove and lobby.players != self._players) or focused not in self.focus_chain:
+            self.set_focus(self.first_focus())
+        if lobby.players != self._players:
+            self.keep_cursor_in_view()
+        self._players = lobby.players
 
-        hints = switch("hints", lobby.hints, events.SetHints)
-        if not lobby.hints:
-            people = (seat for seat, player in enumerate(lobby.players) if not player.bot)
-            hints += [Text("  for ", "quiet"), *spaced(map(self._hints_for, people))]
-        if not (self.scene.listening or lobby.watchers):
-            return [[label("Hints"), *hints]]
-        watchers = switch("watchers", lobby.watchers, events.SetWatchers)
-        warning: list[Line] = [[label(""), Text(WATCHERS_LEARN, "quiet")]]
-        return [[label("Hints"), *hints], [label("Watchers"), *watchers], *warning * lobby.watchers]
 
-    def _hints_for(self, seat: int) -> Button:
-        on = seat in self.scene.status.hinted
-        text = f"[{'x' if on else ' '}] {self.scene.short_name(seat, 8)}"
-        change = partial(self.ask, events.SetHints(not on, seat))
-        return Button(text, change, name=f"hints for {seat}", ready=on)
-
-    def _rules(self) -> Rules:
-        return self.scene.rules or Rules()
-
-    def _set_rules(self, rules: Rules) -> None:
-        self.ask(events.SetRules(rules))
-
-    def _advice(self, lobby: events.Lobby) -> list[Line]:
-        change = self._set_rules if lobby.seat == 0 else None
-        return house.advice(lobby.rules, lobby.wanted or len(lobby.players), change)
-
-    def _terms(self, lobby: events.Lobby) -> list[list[Line]]:
-        until = f"{lobby.wanted} players" if lobby.wanted else f"{lobby.players[0].name} to start"
-        allowed = [label(""), Text(f"Press ? to read them. {allowances(lobby)}", "quiet")]
-        return [
-            [house.about(lobby.rules), allowed, *self._advice(lobby)],
-            [[label(""), f"Waiting for {until}." + " You are watching." * (lobby.seat is None)]],
-        ]
+def _terms(lobby: events.Lobby) -> list[Text]:
+    rules = lobby.rules
+    lines = [
+        joined([(f"{rules.summary()}.", "strong"), TABLE[rules.nearest()[0]].about]),
+        inked(f"Press ? to read the rules. {allowances(lobby)}", "quiet"),
+    ]
+    if advice := rules.advice(lobby.wanted or len(lobby.players)):
+        lines.append(inked(advice, "chat"))
+    waiting = f"Waiting for {lobby.players[0].name} to start."
+    if lobby.wanted:
+        waiting = f"Waiting for {lobby.wanted} players."
+    return [*lines, Text(), joined([waiting, "You are watching." if lobby.seat is None else ""])]

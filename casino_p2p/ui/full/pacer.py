@@ -3,15 +3,20 @@
 from collections import deque
 from collections.abc import Callable
 
+from textual.timer import Timer
+
 from casino_p2p import events
+from casino_p2p.rules import Over
 from casino_p2p.ui.state import stops_the_game
 
-from .page import Timer
+from .scene import robbed_seat
 
 PAUSE = 0.8
 # With this many events waiting, the screen is falling behind a game between bots.
 _BEHIND = 24
-_PLAY = (events.Round, events.Drew, events.Moved, events.MyTurn, events.DealEnded)
+# The table announces these two, which takes longer to read than a move.
+_PAUSES_AFTER_A_WIN, _PAUSES_AFTER_A_THEFT = 4, 2
+_PLAY = (events.Round, events.Drew, events.Moved, events.OpenHands, events.MyTurn, events.DealEnded)
 _IN_ORDER = (*_PLAY, events.GameEnded, events.Waiting, events.Notice)
 
 
@@ -67,5 +72,13 @@ class Pacer:
             if self.pause and not event.past and (fresh or isinstance(event, events.Moved)):
                 if self._timer:
                     self._timer.stop()
-                pause = self.pause / (2 if len(self.waiting) > _BEHIND else 1)
-                self._timer = self._later(pause, self.hurry)
+                self._timer = self._later(self._pause_after(event), self.hurry)
+
+    def _pause_after(self, event: events.Event) -> float:
+        if isinstance(event, events.Moved) and isinstance(event.position.due, Over):
+            return self.pause * _PAUSES_AFTER_A_WIN
+        if len(self.waiting) > _BEHIND:
+            return self.pause / 2
+        if isinstance(event, events.Moved) and robbed_seat(event.seat, event.move) is not None:
+            return self.pause * _PAUSES_AFTER_A_THEFT
+        return self.pause

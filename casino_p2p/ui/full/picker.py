@@ -26,11 +26,12 @@ class Picker:
         self.piles, self.usable = set(), {}
 
     def pick(self, card: Card) -> None:
-        """Piles picked before any card stay picked. With bundles, a card has only one take."""
-        view, piles = self.view, self.piles if self.card is None else set()
+        """Piles picked before any card stay picked."""
+        view = self.view
+        if self.card is not None:
+            self.piles = set()
         self.card, self._suggested = card, None
         self.usable = usable_piles(view.position, view.seat, view.hand, card)
-        self.piles = set(self.usable) if self.rules.has_bundles else piles
 
     def toggle(self, pile: Pile) -> None:
         self.piles ^= {pile}
@@ -55,12 +56,19 @@ class Picker:
         self.show(moves[at % len(moves)])
         return self._suggested
 
+    def first(self, kind: str) -> Move | None:
+        """Return the picked card's first move of this kind, which for a take is its largest."""
+        moves = islice(self.view.legal_moves(self.card), 1000)
+        return next((move for move in moves if move.kind == kind), None)
+
     def moves(self, kind: str) -> list[Move]:
         """What `kind` would do with the picks: the legal moves, or else the likeliest try."""
         card = self.card
         if card is None:
             return []
-        piles = () if kind == "trail" and self.rules.has_bundles else tuple(self.piles)
+        piles = tuple(self.piles)
+        if self.rules.has_bundles:  # A card takes all that it matches, or nothing.
+            piles = tuple(self.usable) if kind == "take" else ()
         if kind != "build":
             return [Move(kind, card, piles)]
         held = held_values(self.rules, (each for each in self.view.hand if each != card))

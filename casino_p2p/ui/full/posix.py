@@ -11,6 +11,7 @@ import signal
 import socket
 import sys
 import threading
+from typing import Any
 
 from textual.app import App
 from textual.drivers.linux_driver import LinuxDriver
@@ -23,10 +24,17 @@ assert sys.platform != "win32"
 _MOUSE = re.compile(rb"(?<=\x1b\[M).{1,3}", re.DOTALL)
 # A key may come with the codes that it has when shifted and on other layouts.
 _ALTERNATES = re.compile(r"(?<=\x1b\[)(\d+):[\d:]*(?=[\d;:]*u)")
+# The kitty keyboard protocol's request for a mode.
+_KEYBOARD_MODE = re.compile(r"\x1b\[>\d+u")
+_ONLY_AMBIGUOUS_KEYS = "\x1b[>1u"
 
 
 class TolerantDriver(LinuxDriver):
     """Textual ends the program on bytes that it cannot parse, so it reads through a filter."""
+
+    def write(self, data: str) -> None:
+        # Textual asks for all text as key codes, but cannot read a long run of them.
+        super().write(_ONLY_AMBIGUOUS_KEYS if _KEYBOARD_MODE.fullmatch(data) else data)
 
     def run_input_thread(self) -> None:
         ours, theirs = socket.socketpair()
@@ -57,7 +65,7 @@ class TolerantDriver(LinuxDriver):
             os.kill(os.getpid(), signal.SIGHUP)
 
 
-def follow_job_control(app: App[None]) -> None:
+def follow_job_control(app: App[Any]) -> None:
     """Textual's own handlers come back to a blank screen."""
     loop = asyncio.get_running_loop()
     loop.add_signal_handler(signal.SIGTSTP, app.call_later, suspend, app)
@@ -65,7 +73,7 @@ def follow_job_control(app: App[None]) -> None:
     loop.add_signal_handler(signal.SIGCONT, lambda: app.call_later(suspend, app, stop=False))
 
 
-def suspend(app: App[None], whole_job: bool = False, stop: bool = True) -> None:
+def suspend(app: App[Any], whole_job: bool = False, stop: bool = True) -> None:
     """Give the terminal back until we are in the foreground again."""
     on_continue = signal.signal(signal.SIGCONT, signal.SIG_DFL)
     # The shell may have the terminal already, and touching it would stop us halfway.

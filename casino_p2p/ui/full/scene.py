@@ -3,12 +3,15 @@
 from collections import deque
 from dataclasses import dataclass, field
 
+from rich.cells import cell_len
+from rich.text import Text
+
 from casino_p2p import events
-from casino_p2p.rules import Card
+from casino_p2p.rules import Move
 from casino_p2p.ui.state import TableState
 from casino_p2p.ui.wording import TableWording
 
-from .text import Line, Text, cells, clip, graphemes, tinted
+from .text import clip, graphemes, inked, tinted
 
 LOG_LINES = 2000
 _INKS: dict[type[events.Event], str] = {
@@ -25,11 +28,19 @@ _INKS: dict[type[events.Event], str] = {
 @dataclass
 class Scene(TableState):
     style: str = "symbols"
-    log: deque[Line] = field(default_factory=lambda: deque(maxlen=LOG_LINES))
+    log: deque[Text] = field(default_factory=lambda: deque(maxlen=LOG_LINES))
     #: What the latest event added to the log.
-    news: Line = ()
-    #: Other seats' cards, in a replay.
-    open_hands: dict[int, tuple[Card, ...]] = field(default_factory=dict)
+    news: Text = field(default_factory=Text)
+
+    @property
+    def on_network(self) -> bool:
+        """Other machines are at the table, or could come to it."""
+        return self.in_company or self.listening is not None
+
+    @property
+    def for_children(self) -> bool:
+        """The game is one for people who may not be able to type."""
+        return self.rules is not None and self.rules.has_bundles
 
     @property
     def words(self) -> TableWording:
@@ -38,27 +49,35 @@ class Scene(TableState):
     def short_name(self, seat: int, width: int) -> str:
         """A name in `width` cells. Where names begin alike, the end is kept as well."""
         names = [
-            each.name.replace(" bot", "") if each.bot and cells(each.name) > width else each.name
+            each.name.replace(" bot", "") if each.bot and cell_len(each.name) > width else each.name
             for each in self.players
         ]
         name, alike = names[seat], [clip(each, width) for each in names]
-        if alike.count(alike[seat]) == 1 or cells(name) <= width:
+        if alike.count(alike[seat]) == 1 or cell_len(name) <= width:
             return alike[seat]
         end = "".join(graphemes(name)[-2:])
-        return clip(name, width - cells(end)) + end
+        return clip(name, width - cell_len(end)) + end
+
+    def is_retold(self, event: events.Event) -> bool:
+        """Return whether `event` begins this same game again, as it does after an undo."""
+        if not (isinstance(event, events.Started) and self.game):
+            return False
+        return event.past and event.game == self.game.game
 
     def learn(self, event: events.Event) -> None:
         if self.queued and isinstance(event, events.Lobby):
             self.log.clear()  # All that it says is that we must wait.
+        elif self.is_retold(event):
+            self.log.clear()  # Moves that were taken back must not stay in it.
         super().learn(event)
         words, ink = self.words, _INKS.get(type(event), "")
         news = words.news(event)
         match event:
             case events.Started():
-                self.log.append([Text(f"New game: {event.rules.summary()}.", ink)])
-                for seat, name in enumerate(words.names):
+                self.log.append(inked(f"New game: {event.rules.summary()}.", ink))
+                for seat, name in enumerate(words.names if self.on_network else ()):
                     if seat not in self.people and (machine := words.machine(seat)):
-                        self.log.append([Text(f"{name}: {machine}.", "quiet")])
+                        self.log.append(inked(f"{name}: {machine}.", "quiet"))
             case events.Lobby() if not self.lobby_before and self.tally:
                 news = [words.tally()]
             case events.Round() if event.fresh or event.position.last:
@@ -72,6 +91,12 @@ class Scene(TableState):
         self.news = tinted(" ".join(news), self.style, ink)
         if isinstance(event, events.Said):
             missed = f" ({words.missed(event)})" if event.missed_by else ""
-            self.news = [Text(f"{words.names[event.seat]}{missed}: {event.text}", "chat")]
+            self.news = inked(f"{words.names[event.seat]}{missed}: {event.text}", "chat")
         if self.news:
             self.log.append(self.news)
+
+
+def robbed_seat(seat: int, move: Move) -> int | None:
+    """Return the seat whose bundle `seat` steals with this move, if there is one."""
+    bundles = (pile for pile in move.piles if pile.value is None)
+    return next((pile.owner for pile in bundles if pile.owner not in (None, seat)), None)

@@ -15,8 +15,7 @@ from casino_p2p.events import TableError
 from casino_p2p.ui.lines.console import TOO_LONG, LineSplitter
 from casino_p2p.ui.look import Look
 
-from .app import CasinoApp
-from .page import Page
+from .app import CasinoApp, MainScreen
 
 T = TypeVar("T")
 _ENDING = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK")
@@ -25,29 +24,30 @@ _BORROWED = ("SIGTSTP", "SIGCONT", "SIGWINCH")
 _LAST_ERRORS = 20
 
 
-def show(page: Page, look: Look) -> None:
-    """Run a page until it closes. A signal to end takes effect once the terminal is restored."""
+def show(screen: MainScreen, look: Look) -> list[str] | None:
+    """Run a screen until it closes. A signal to end takes effect once the terminal is restored."""
     caught: list[int] = []
-    occupy(page, look, lambda app: app.run_async(), caught.append)
+    result = run_app(screen, look, lambda app: app.run_async(), caught.append)
     for number in caught:
         signal.raise_signal(number)
+    return result
 
 
-def occupy(
-    page: Page,
+def run_app(
+    screen: MainScreen,
     look: Look,
     main: Callable[[CasinoApp], Awaitable[T]],
-    signalled: Callable[[int], object] = lambda number: None,
+    signalled: Callable[[int], object],
 ) -> T:
     """Run `main`, which runs the application. A signal to end only closes the application."""
 
     async def guarded() -> T:
-        app = CasinoApp(page, look)
+        app = CasinoApp(screen, look)
         loop = asyncio.get_running_loop()
 
         def end(number: int) -> None:
             signalled(number)
-            app.close()
+            app.exit()
 
         for number in _signals(_ENDING):
             try:
@@ -59,7 +59,7 @@ def occupy(
             raise app.failure
         return result
 
-    with _handlers_kept(), _output_forgiven():
+    with _handlers_kept(), _output_forgiven(), _size_from_the_terminal():
         return asyncio.run(guarded())
 
 
@@ -76,6 +76,16 @@ def _handlers_kept() -> Iterator[None]:
         for number, handler in handlers.items():
             if handler is not None:
                 signal.signal(number, handler)
+
+
+@contextlib.contextmanager
+def _size_from_the_terminal() -> Iterator[None]:
+    """Textual would believe these two variables, and never follow a resize."""
+    exported = {name: os.environ.pop(name) for name in ("COLUMNS", "LINES") if name in os.environ}
+    try:
+        yield
+    finally:
+        os.environ.update(exported)
 
 
 class _Forgiving:

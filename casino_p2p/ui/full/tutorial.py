@@ -1,111 +1,144 @@
 """The lessons, played on the same table as a game."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
-from textual.geometry import Region
+from rich.text import Text
+from textual.app import ComposeResult
 
 from casino_p2p import events
 from casino_p2p.rules import Move, MoveError
-from casino_p2p.rules.cards import restyle
 from casino_p2p.ui.lessons import CLASSIC, NAMES, Course
 
-from . import sheets
+from .app import HEIGHTS
+from .board import Board
 from .canvas import Canvas
-from .page import Dialog
-from .text import Button, Line, Text, tinted, wrap
-from .typed_moves import TypedMoves
+from .dialogs import Confirm, Dialog
+from .keys import Key, bind
+from .prose import Prose
+from .text import line, restyled, wrap
+from .typed_move import TypedMoveScreen
+from .widgets import Action, Callback
 
-_PLAYERS = tuple(events.Player(name, False, seat) for seat, name in enumerate(NAMES))
+_PLAYERS = tuple(events.Player(name, False, 0) for name in NAMES)
 
 
-class TutorialPage(TypedMoves):
+class CourseDialog(Dialog):
+    """The words before the first lesson, or after the last."""
+
+    def __init__(self, title: str, text: Text, answers: dict[str, Callback]) -> None:
+        super().__init__(title)
+        self._text, self._answers = text, answers
+
+    def contents(self) -> ComposeResult:
+        yield Prose(self._text)
+
+    def buttons(self) -> Sequence[Action]:
+        return [Action(*answer) for answer in self._answers.items()]
+
+
+class TutorialScreen(TypedMoveScreen):
     """One lesson of a course at a time."""
+
+    VERTICAL_BREAKPOINTS = HEIGHTS
+    BINDINGS = [bind("n", "lesson(1)"), bind("p", "lesson(-1)")]
 
     def __init__(self, course: Course = CLASSIC) -> None:
         super().__init__()
-        self.course, self.lessons = course, course.lessons
-        self.number = 0
+        self.course, self.number = course, 0
+        #: The learner has finished, and wants a real game.
+        self.play_now = False
 
-    def opened(self) -> None:
-        super().opened()
-        self._begin(0)
-        self._announce("Welcome", self.course.opening, Button("Begin", self.dismiss))
+    def above_the_table(self) -> ComposeResult:
+        self._lesson = Prose(classes="lesson")
+        yield self._lesson
 
-    def _announce(self, title: str, text: str, button: Button) -> None:
-        self.dialogs.append(
-            Dialog(title, lambda _: [self._sentence(text)], lambda: [button], escape=button.press)
-        )
+    def on_mount(self) -> None:
+        self.scene.style = self.app.palette.card_style
+        self._begin()
+        text = restyled(self.course.opening, self.scene.style)
+        self.app.show(CourseDialog("Welcome", text, {"Begin": lambda: self.app.close_above(self)}))
 
-    def _sentence(self, text: str, ink: str = "") -> Line:
-        return tinted(restyle(text, self.scene.style), self.scene.style, ink)
+    def action_lesson(self, step: int) -> None:
+        if self.number + step < len(self.course.lessons):
+            self.number = max(self.number + step, 0)
+            self._begin()
+        else:
+            text = restyled(self.course.closing, self.scene.style)
+            answers: dict[str, Callback] = {"Play now": self._play_now, "Finish": self.action_close}
+            self.app.show(CourseDialog("Well played", text, answers))
 
-    def _begin(self, number: int) -> None:
-        if number == len(self.lessons):
-            self._announce("Well played", self.course.closing, Button("Finish", self.host.close))
-            return
-        self.number, self.note = max(number, 0), ()
-        view = self.lessons[self.number].view
+    def _play_now(self) -> None:
+        self.play_now = True
+        self.action_close()
+
+    def _begin(self) -> None:
+        view, self.note = self.course.lessons[self.number].view, Text()
         rules, scores = view.position.rules, view.position.scores
         self.scene.learn(events.Started(0, _PLAYERS, rules, "", True, scores, None))
         self.scene.learn(events.Round(view.position, False, view.hand))
         self.begin_turn(view)
 
     def play(self, move: Move) -> None:
-        lesson, scene = self.lessons[self.number], self.scene
+        lesson, scene = self.course.lessons[self.number], self.scene
         passed, comment = lesson.judge(move)
         if passed:
             before, kept = lesson.view.position, tuple(set(scene.hand) - {move.card})
             scene.learn(replace(events.Moved.of(before, move, before.play(move)), hand=kept))
-            self.picker, self.focus = None, "Go on"
+            self.picker = None
         else:
-            self._begin(self.number)
+            self._begin()
         self.say(comment, "good" if passed else "accent")
 
     def refuse(self, error: MoveError) -> None:
-        self.say(self.lessons[self.number].refusal(error), "bad")
+        self.say(self.course.lessons[self.number].refusal(error), "bad")
 
-    def _hint(self) -> None:
-        solution = self.lessons[self.number].solution
-        self.show_move(solution)
-        self.say(f"The move is {solution}. Enter plays it.")
+    def action_press(self) -> None:
+        if self.picker:
+            super().action_press()
+        else:
+            self.action_lesson(1)
 
-    def _help(self) -> None:
-        self.read("Keys and rules", lambda _: sheets.help_text(self.scene, in_game=False))
+    def action_hint(self) -> None:
+        if self.picker:
+            self.show_move(self.course.lessons[self.number].solution)
+            self.note = Text()
 
-    def quit(self) -> None:
-        if self.dialog or not self.picker:
-            return self.host.close()
-        # The first lesson's answer is a queen, and Q begins that word too.
-        lines: list[Line] = [["Choose with the arrows and Enter. Ctrl-C leaves at once."]]
-        self.confirm("Leave the tutorial?", lines, "Stay", Button("Leave", self.host.close))
+    def action_quit(self) -> None:
+        if self.app.top is not self or not self.picker:
+            return self.action_close()
+        lines = ["Choose with the arrows and Enter. Ctrl-C leaves at once."]
+        self.app.show(Confirm("Leave the tutorial?", lines, {"Leave": self.action_close}, "Stay"))
 
-    def _keys(self) -> list[Button]:
-        keys = [Button("Quit", self.quit, "Q", aside=True)]
-        if not self.dialog:
-            keys[:0] = [
-                Button("Previous", lambda: self._begin(self.number - 1), "P", aside=True),
-                Button("Next", lambda: self._begin(self.number + 1), "N", aside=True),
-            ]
-        show = Button("Help", self._help, "?", aside=True)
-        return [*keys, show]
+    def titles(self) -> list[Text]:
+        place = f"Lesson {self.number + 1} of {len(self.course.lessons)} · "
+        return [line(place, (self.course.lessons[self.number].title, "strong"))]
+
+    def title_keys(self) -> list[Key]:
+        keys = [Key("Q", "Quit", "quit"), Key("?", "Help", "help")]
+        if self.app.top is self:
+            keys[:0] = [Key("P", "Previous", "lesson(-1)"), Key("N", "Next", "lesson(1)")]
+        return keys
+
+    def keys(self) -> list[Key]:
+        if self.picker:
+            return [*super().keys(), Key("H", "Show me", "hint")]
+        return [Key("", "Go on", "lesson(1)", "turn")]
+
+    def message(self) -> Text:
+        return super().message() if self.app.top is self else Text()
+
+    @property
+    def controls_width(self) -> int:
+        return self.app.size.width
 
     def draw(self, canvas: Canvas) -> None:
-        lesson, width = self.lessons[self.number], canvas.width
-        title: Line = [
-            f"Lesson {self.number + 1} of {len(self.lessons)} · ",
-            Text(lesson.title, "strong"),
-        ]
-        canvas.title(title, self._keys())
-        prose = min(width - 2, 100)
-        y = top = 1 + (canvas.height >= 24)
-        for line in (self._sentence(lesson.text), self._sentence(lesson.task, "accent")):
-            if line and (canvas.height >= 22 or y > top or len(wrap(line, prose)) < 3):
-                y += canvas.flow(Region((width - prose) // 2, y, prose, 5), line, centred=True)
-        y += canvas.height >= 28
-        board = self.board(canvas, with_log=False)
-        board.draw_alone(Region(0, y, width, canvas.height - 3 - y))
-        if self.picker:
-            buttons = [*self.move_buttons(), Button("Show me", self._hint, "H", aside=True)]
-        else:
-            buttons = [Button("Go on", lambda: self._begin(self.number + 1))]
-        self.draw_controls(canvas, Region(1, canvas.height - 3, width - 2, 3), buttons)
+        Board(canvas, self.scene, self.picker, self.cursor if self.picker else None).draw_alone()
+
+    def update_view(self) -> None:
+        lesson, style = self.course.lessons[self.number], self.scene.style
+        text, task = restyled(lesson.text, style), restyled(lesson.task, style, "accent")
+        # In the smallest windows, a long text would leave no room for the cards.
+        crowded = self.app.size.height < 22 and len(wrap(text, self.app.size.width - 2)) > 2
+        self._lesson.show(*filter(None, [task] if crowded else [text, task]))
+        super().update_view()

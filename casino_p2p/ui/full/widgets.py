@@ -1,185 +1,145 @@
-"""Textual's widgets, filled from a page's lines. Only the table itself is drawn by hand."""
+"""Textual's widgets, made to show text without markup and to answer a key before the next one.
+
+The stock ones answer with a message, which the rest of a burst of keys can overtake.
+"""
 
 from collections.abc import Callable, Sequence
-from itertools import groupby
+from functools import partial
+from typing import Generic, Self, TypeVar
 
-from rich.cells import cell_len
-from rich.text import Text as RichText
-from textual import widgets
-from textual.app import ComposeResult
-from textual.binding import Binding
-from textual.containers import HorizontalGroup, Vertical, VerticalScroll
-from textual.geometry import Region, Size
-from textual.strip import Strip
-from textual.widget import Widget
+from rich.text import Text
+from textual.containers import VerticalScroll
+from textual.content import Content
+from textual.geometry import Size
+from textual.widgets import Button, OptionList, RadioButton
+from textual.widgets.option_list import Option
 
-from casino_p2p.text import printable, shortened
+from .app import CasinoApp
+from .flow import Row
+from .keys import bind, with_priority
+from .text import line
 
-from .canvas import Canvas
-from .page import Dialog, Prompt
-from .palette import Palette
-from .text import Button, Row, clip, spaced, width_of, wrap, wrap_all
-
-
-def place(widget: Widget, region: Region | None) -> None:
-    widget.display = region is not None
-    if region is not None:
-        widget.styles.offset = region.offset
-        widget.styles.width, widget.styles.height = region.size
+T = TypeVar("T")
+Callback = Callable[[], object]
 
 
-class Surface(Widget):
-    """Shows a canvas, repainting only the rows that change."""
-
-    def __init__(self, palette: Palette) -> None:
-        super().__init__()
-        self.canvas = Canvas(0, 0, palette)
-
-    def show(self, canvas: Canvas) -> None:
-        before, self.canvas = self.canvas, canvas
-        if before.region != canvas.region:
-            self.refresh()
-        elif rows := canvas.changed_rows(before):
-            self.refresh(*(Region(0, y, canvas.width, 1) for y in rows))
-
-    def render_line(self, y: int) -> Strip:
-        if y >= self.canvas.height:
-            return Strip.blank(self.size.width)
-        return self.canvas.strip(y).adjust_cell_length(self.size.width)
+class Body(VerticalScroll, can_focus=False, inherit_bindings=False):
+    """The part of a screen that scrolls when the window is short."""
 
 
-class Prose(Widget):
-    """Rows of text. Only those in view are rendered, so a long log opens at once."""
+class Action(Button, inherit_css=False):
+    """A button one row high. `key` is the key that its screen binds to it."""
 
-    def __init__(self, rows: list[Row], palette: Palette) -> None:
-        super().__init__()
-        self.rows, self.palette = rows, palette
-        self.styles.height = len(rows)
+    app: CasinoApp
+    BINDINGS = [bind("enter,space", "press")]
 
-    def render_line(self, y: int) -> Strip:
-        row = self.rows[y] if y < len(self.rows) else []
-        strip = Strip(self.palette.styled(row).render(self.app.console))
-        return strip.adjust_cell_length(self.size.width).apply_style(self.rich_style)
+    def __init__(self, label: str, callback: Callback, key: str = "", id: str | None = None):
+        super().__init__("", id=id)
+        self.callback, self.key = callback, key
+        self.set_label(label)
 
+    def set_label(self, label: str) -> None:
+        content = Content(line(f"{self.key} {label}".strip()).plain)
+        if content != self.label:
+            self.label = content
+            self.refresh(layout=True)
 
-class Action(widgets.Button, inherit_css=False):
-    """A button one row high, which calls back at once so that keys keep their order."""
+    def render(self) -> Content:
+        """With no colour, brackets do the work of a background."""
+        left, right = "[]" if self.app.palette.outlined else "  "
+        return Content(f"{'▸' if self.has_focus else left}{self.label}{right}")
 
-    BINDINGS = [Binding("space", "press")]  # noqa: RUF012
-
-    def __init__(self, button: Button, palette: Palette, use: Callable[[Button], object]) -> None:
-        super().__init__("", name=button.id)
-        self.button, self.palette, self.use = button, palette, use
-        self.styles.width = width_of([button])
-
-    def render(self) -> RichText:
-        return self.palette.styled([self.button.face(self.has_focus, self.palette.outlined)])
-
-    def press(self) -> "Action":
-        self.use(self.button)
+    def press(self) -> Self:
+        self.callback()
+        self.app.after_input()
         return self
 
 
-class Form(VerticalScroll, can_focus=False, inherit_bindings=False):
-    """Rows of text and buttons, which scroll when the window is short."""
+class Tick(RadioButton, inherit_css=False):
+    """A radio button or a check box. Pressing only asks for the change: the table may refuse."""
 
-    def __init__(self, palette: Palette, use: Callable[[Button], object], id: str) -> None:
-        super().__init__(id=id)
-        self.palette, self.use = palette, use
-        self.rows: Sequence[Row] = ()
+    app: CasinoApp
+    BINDINGS = [bind("enter,space", "toggle_button")]
 
-    async def show(self, rows: Sequence[Row]) -> None:
-        if rows != self.rows:
-            self.rows = rows
-            await self.recompose()
+    def __init__(self, label: str, callback: Callback, marks: str = "(*)", id: str | None = None):
+        super().__init__(Content(label), id=id)
+        self.callback, self._marks = callback, marks
 
-    def compose(self) -> ComposeResult:
-        for live, rows in groupby(self.rows, lambda row: Button in map(type, row)):
-            if live:
-                yield from (HorizontalGroup(*self._pieces(row)) for row in rows)
+    def show(self, ticked: bool, label: str) -> None:
+        """Set the mark and the label."""
+        self.value = ticked
+        if self.label.plain != label:
+            self.label = Content(label)
+
+    def render(self) -> Content:
+        left, mark, right = tuple(self._marks)
+        box = f"{'▸' if self.has_focus else ' '}{left}{mark if self.value else ' '}{right} "
+        return Content.assemble(box, self.label, " ")
+
+    def get_content_width(self, container: Size, viewport: Size) -> int:
+        return self.render().cell_length
+
+    def toggle(self) -> Self:
+        self.callback()
+        self.app.after_input()
+        return self
+
+
+class Choice(Row, Generic[T]):
+    """A row of radio buttons, one for each value."""
+
+    def __init__(
+        self, label: str | None, values: dict[T, str], choose: Callable[[T], object]
+    ) -> None:
+        self.ticks = {value: Tick(name, partial(choose, value)) for value, name in values.items()}
+        super().__init__(*self.ticks.values(), label=label)
+
+    def show(self, chosen: T) -> None:
+        """Mark this value."""
+        for value, tick in self.ticks.items():
+            tick.value = value == chosen
+
+
+class Item(Option):
+    """A line of a menu. With no callback it is a heading."""
+
+    def __init__(self, text: Text | str, callback: Callback | None = None) -> None:
+        super().__init__(line(text), disabled=callback is None)
+        self.callback = callback
+
+
+class Menu(OptionList):
+    """A list to choose from."""
+
+    app: CasinoApp
+    BINDINGS = [*with_priority(OptionList.BINDINGS), bind("space", "select")]
+
+    def __init__(self, *items: Item) -> None:
+        super().__init__(*items, markup=False, compact=True)
+
+    def show(self, items: Sequence[Item]) -> None:
+        """Replace the items, and leave the cursor on the same row."""
+        if [item.prompt for item in items] == [option.prompt for option in self.options]:
+            for option, item in zip(self.options, items, strict=True):
+                assert isinstance(option, Item)
+                option.callback = item.callback
+        else:
+            row, scrolled = self.highlighted, self.scroll_y
+            self.set_options(items)
+            self.scroll_y = scrolled
+            if row is None:
+                self.action_first()
             else:
-                yield Prose(list(rows), self.palette)
+                self.highlighted = row
 
-    def _pieces(self, row: Row) -> ComposeResult:
-        """Gaps are margins, since every widget costs time to mount."""
-        gap = 0
-        for live, pieces in groupby(row, lambda piece: isinstance(piece, Button)):
-            run = list(pieces)
-            if live:
-                for button in (each for each in run if isinstance(each, Button)):
-                    yield (action := Action(button, self.palette, self.use))
-                    action.styles.margin, gap = (0, 0, 0, gap), 0
-            elif (text := self.palette.styled(run)).plain.strip():
-                yield widgets.Label(text)
-            else:
-                gap = width_of(run)
+    def has_more(self, step: int) -> bool:
+        """Return whether there is an item to choose below (1) or above (-1) the cursor."""
+        at = self.highlighted or 0
+        beyond = self.options[at + 1 :] if step > 0 else self.options[:at]
+        return any(not option.disabled for option in beyond)
 
-
-class DialogBox(Vertical):
-    """Shows whichever dialog is on top."""
-
-    def __init__(self, palette: Palette, use: Callable[[Button], object]) -> None:
-        self.body, self.buttons = Form(palette, use, "body"), Form(palette, use, "buttons")
-        super().__init__(self.body, self.buttons)
-        self.dialog: Dialog | None = None
-
-    async def show(self, dialog: Dialog | None, room: Region) -> None:
-        fresh, self.dialog = dialog is not self.dialog, dialog
-        if dialog is None:
-            return place(self, None)
-        width = min(dialog.width, room.width)
-        rows = wrap_all(dialog.body(width - 4), width - 4)
-        buttons = wrap_all(dialog.terms(), width - 4)
-        buttons += wrap(spaced(dialog.buttons(), "  "), width - 4)
-        height = len(rows) + len(buttons) + 3
-        box = Size(width, min(height, room.height))
-        self.border_title = clip(dialog.title, width - 6)
-        self.border_subtitle = "↑ ↓ More" if height > box.height else None
-        self.buttons.styles.height = len(buttons)
-        await self.body.show(rows)
-        await self.buttons.show(buttons)
-        place(
-            self, Region((room.width - width) // 2, room.y + (room.height - box.height) // 2, *box)
-        )
-        if fresh:
-            (self.body.scroll_end if dialog.at_end else self.body.scroll_home)(animate=False)
-
-
-class PromptInput(widgets.Input):
-    """Edits whichever prompt is open."""
-
-    def __init__(self) -> None:
-        super().__init__(compact=True, select_on_focus=False)
-        self.cursor_blink = False
-        self.prompt: Prompt | None = None
-
-    def show(self, prompt: Prompt | None) -> None:
-        if prompt and prompt is not self.prompt:
-            self.value = ""
-            self._write(prompt, prompt.text)
-        self.prompt = prompt
-
-    def on_show(self) -> None:
-        """A text that came before we had a width has yet to be scrolled to."""
-        cursor = Region(cell_len(self.value[: self.cursor_position]), 0, 1, 1)
-        self.scroll_to_region(cursor, animate=False, force=True)
-
-    async def edit(self, key: str, text: str) -> None:
-        """Act on one key or paste, at once."""
-        assert self.prompt
-        bound = self.screen.active_bindings.get(key)
-        if key == "up" and self.prompt.earlier:
-            self.value, text = "", self.prompt.earlier
-        if text:
-            self._write(self.prompt, text)
-        elif bound and bound.node is self:
-            await self.run_action(bound.binding.action)
-        self.prompt.text = self.value
-        self.prompt.changed(self.value)
-
-    def _write(self, prompt: Prompt, text: str) -> None:
-        """Insert as much as fits, as one line that is safe to print."""
-        room = prompt.limit - len(self.value) + len(self.selected_text)
-        line = " ".join(shortened(text, room).replace("\t", " ").splitlines())
-        self.replace(printable(line), *self.selection)
-        prompt.text = self.value
+    def action_select(self) -> None:
+        item = self.highlighted_option
+        if isinstance(item, Item) and item.callback:
+            item.callback()
+            self.app.after_input()

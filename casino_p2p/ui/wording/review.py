@@ -58,7 +58,12 @@ def account(judged: Judged, style: str) -> Iterator[str]:
     words = Wording(style, choice.names)
     yield from words.table(view.position)
     yield f"Hand: {words.hand(view.hand)}"
-    yield f"Played: {choice.played.text(style)}"
+    yield from comparison(judged, style)
+
+
+def comparison(judged: Judged, style: str) -> Iterator[str]:
+    """The move that was made and the better one, for a screen that draws the position."""
+    yield f"Played: {judged.choice.played.text(style)}"
     yield f"Better: {judged.best.text(style)}. {restyle(judged.reason, style)}"
     if judged.comparison:
         yield f"Why: {restyle(judged.comparison, style)}"

@@ -2,32 +2,52 @@
 
 import asyncio
 import random
+import re
 from dataclasses import replace
 from functools import partial
 
 from rich.cells import cell_len
 from textual import events as terminal
+from textual._context import visible_screen_stack
+from textual.keys import _character_to_key
 
 from casino_p2p import bots, events
-from casino_p2p.rules import Rules, View
+from casino_p2p.rules import Card, Rules, View
 from casino_p2p.ui.full.app import CasinoApp
-from casino_p2p.ui.full.game import GamePage
-from casino_p2p.ui.full.guest import attend
-from casino_p2p.ui.full.widgets import Action
+from casino_p2p.ui.full.controller import TableController
+from casino_p2p.ui.full.guest import run_table
+from casino_p2p.ui.full.widgets import Menu
 from casino_p2p.ui.look import Look
 from tests.ui.fake_table import game_events
 
 NAMES = ("Ann", "Bob", "Cleo", "Dev")
+BORDERS = re.compile("[│▁-▇]")
 PATIENCE = 90
 
 
+def key_event(key):
+    if len(key) == 1:
+        return terminal.Key(_character_to_key(key), key)
+    return terminal.Key(key, None)
+
+
+def needs_a_frame(screen):
+    return screen._update_timer._active.is_set()
+
+
 class User:
-    def __init__(self, pilot):
-        self.pilot, self.app, self.page = pilot, pilot.app, pilot.app.page
+    def __init__(self, pilot, controller=None):
+        self.pilot, self.app = pilot, pilot.app
+        self.controller, self.session = controller, controller and controller.session
+
+    @property
+    def page(self):
+        return self.app.main_screen
 
     @property
     def strips(self):
         """What Textual hands the terminal."""
+        visible_screen_stack.set(self.app._background_screens)
         return self.app.screen._compositor.render_strips()
 
     @property
@@ -35,7 +55,7 @@ class User:
         return "\n".join(strip.text.rstrip() for strip in self.strips)
 
     def sees(self, text):
-        return text in " ".join(self.screen.replace("│", " ").split())
+        return text in " ".join(BORDERS.sub(" ", self.screen).split())
 
     async def send(self, event):
         self.app.post_message(event)
@@ -43,26 +63,31 @@ class User:
 
     async def settle(self):
         """Until every widget has had its messages and is laid out, with no wait for a frame."""
-        for _ in range(3):
-            if not self.app.is_running or self.app._exit:
-                return
-            for node in [self.app, *self.app.screen.walk_children(with_self=True)][::-1]:
+        app, quiet = self.app, 0
+        while quiet < 2 and app.is_running and not app._exit:
+            screens = [*app._background_screens, app.screen]
+            nodes = [node for screen in screens for node in screen.walk_children(with_self=True)]
+            busy = [node for node in nodes if node.message_queue_size or not node.is_mounted]
+            for node in [app, *busy]:
                 handled = asyncio.Event()
-                if (node is self.app or node.message_queue_size) and node.call_later(handled.set):
-                    while not handled.is_set() and node.is_running:
+                if node.call_later(handled.set):
+                    while not handled.is_set() and node.is_running and not app._exit:
                         await asyncio.sleep(0)
             await asyncio.sleep(0)
-            if self.app.is_running and not self.app._exit:
-                self.app.screen._on_timer_update()
+            if app.is_running and not app._exit:
+                for screen in filter(needs_a_frame, screens):
+                    screen._on_timer_update()
+                    busy.append(screen)
+                quiet = 0 if busy or app.screen is not screens[-1] else quiet + 1
 
     async def press(self, *keys):
         for key in keys:
-            await self.send(terminal.Key(key, key if len(key) == 1 else None))
+            await self.send(key_event(key))
 
     async def burst(self, keys):
         """Keys that are all queued before the first is handled."""
         for key in keys:
-            self.app.post_message(terminal.Key(key, key if len(key) == 1 else None))
+            self.app.post_message(key_event(key))
         await self.settle()
 
     async def type(self, text):
@@ -75,10 +100,23 @@ class User:
         y, row = rows[-1]
         await self.click_at(cell_len(row[: row.rindex(text)]), y)
 
-    async def click_on(self, name):
-        regions = [spot.region for spot in self.app.surface.canvas.spots if spot.button.id == name]
-        (region,) = regions or [each.region for each in self.app.query(Action) if each.name == name]
-        await self.click_at(region.x, region.y)
+    async def click_card(self, name):
+        """Click a card of the hand, or the pile that goes by its name."""
+        table = self.page.table_view
+        for target, region in table.canvas.hit_regions.items():
+            if str(target if isinstance(target, Card) else target.name) == str(name):
+                return await self.click_at(*(table.region.offset + region.offset))
+        raise AssertionError(f"{name} cannot be clicked:\n{self.screen}")
+
+    async def click_on(self, selector):
+        await self.click_at(*self.app.screen.query(selector).last().region.offset)
+
+    async def choose(self, start):
+        """Scroll to the item of a list that starts so, and press Enter."""
+        menu = self.app.screen.query_one(Menu)
+        texts = [option.prompt.plain for option in menu.options]
+        menu.highlighted = [text.startswith(start) for text in texts].index(True)
+        await self.press("enter")
 
     async def click_at(self, x, y):
         for kind in (terminal.MouseDown, terminal.MouseUp):
@@ -86,6 +124,7 @@ class User:
 
     async def resize(self, width, height):
         await self.pilot.resize_terminal(width, height)
+        await self.until(lambda: self.app._resize_timer is None)
         await self.settle()
 
     async def until(self, condition):
@@ -103,22 +142,26 @@ class User:
 
     async def tell(self, *told):
         for event in told:
-            self.app.soon(partial(self.page.tell, event))
+            self.app.call_later(self.controller.receive, event)
         await self.settle()
 
 
-def use(page, script, look=None, size=(80, 24), table=None):
-    """Run `script(user)` on `page`. With a table, returns its ending."""
+def use(first, script, look=None, size=(80, 24), table=None):
+    """Run `script(user)` on a screen or a controller. Returns the ending, or the command chosen."""
+    controller = first if isinstance(first, TableController) else None
 
     async def screen(app):
         async with app.run_test(size=size) as pilot:
-            await (user := User(pilot)).settle()
+            await (user := User(pilot, controller)).settle()
             await script(user)
+        return app.return_value
 
     async def main():
-        app = CasinoApp(page, look or Look())
+        app = CasinoApp(controller.first if controller else first, look or Look())
         try:
-            return await (attend(table, page, app, screen(app)) if table else screen(app))
+            if table:
+                return await run_table(table, controller, app, screen(app))
+            return await screen(app)
         finally:
             if app.failure:
                 raise app.failure
@@ -126,15 +169,20 @@ def use(page, script, look=None, size=(80, 24), table=None):
     return asyncio.run(main())
 
 
+def sit_at(table, script, look):
+    """Run `script(user)` at a real table, and return its ending."""
+    return use(TableController(table.ask, pause=0), script, look, table=table)
+
+
 def at_table(script, look=None, size=(80, 24), pause=0):
-    """Run `script(user)` on a game's page that it feeds itself. `user.asked` has the commands."""
+    """Run `script(user)` at a table whose events it tells itself. `user.asked` has the commands."""
     asked = []
 
     async def with_commands(user):
         user.asked = asked
         await script(user)
 
-    use(GamePage(asked.append, pause), with_commands, look, size)
+    use(TableController(asked.append, pause), with_commands, look, size)
 
 
 def players(seats, names=NAMES):

@@ -12,10 +12,9 @@ from casino_p2p.events import Absent, CarryOn, Status, Warned
 from casino_p2p.peer.keys import to_play
 from casino_p2p.rules import Rules
 from casino_p2p.store.journal import JournalFile
-from casino_p2p.ui.full import countdown, interlude
-from casino_p2p.ui.full.game import GamePage
+from casino_p2p.ui.full import controller, countdown, game_dialogs
 from casino_p2p.ui.look import Look
-from tests.ui.full.harness import at_table, game, turn, use
+from tests.ui.full.harness import at_table, game, sit_at, turn
 
 STAYS = Look(stays=True)
 WAYS = ("carry on", "carry on with bots")
@@ -25,7 +24,7 @@ DEV_HAS_GONE = Status("playing", (Absent(3, "adjourned"),), (), WAYS, (3,))
 @pytest.fixture
 def clock(monkeypatch):
     clock = SimpleNamespace(now=0)
-    for module in (countdown, interlude):
+    for module in (controller, countdown, game_dialogs):
         monkeypatch.setattr(module, "monotonic", lambda: clock.now)
     return clock
 
@@ -129,8 +128,8 @@ def test_two_go_on_when_the_third_resigns_and_the_next_resignation_ends_the_tabl
         await user.until_seen("Carrying on leaves out Ann.")
         await user.press("w")
         await resign(user, "Bob")
-        await user.until(lambda: user.page.interlude.closed)
+        await user.until(lambda: user.session.closed)
         assert user.sees("Cy wins") and not user.sees("Carry on")
 
-    ending = use(GamePage(table.ask, pause=0), script, STAYS, table=table)
+    ending = sit_at(table, script, STAYS)
     assert ending.outcome == "finished" and "Bob resigned" in ending.message

@@ -27,16 +27,16 @@ TABLE = "[6: 4H 2C] 5S 4D 9C KD"
         (["2", "enter", "b"], "build 9 4S 5S"),
         (["4", "enter"], "trail QS"),
         (["3", "r"], "trail 9H"),
-        (["3", "t", "enter", "enter"], "take 9H 4D 5S 9C"),
-        (["3", "t", "escape", "r"], "trail 9H"),
-        ([*"take 9h 9d", "enter", ":", "up", "backspace", "c", "enter"], "take 9H 9C"),
+        (["3", "t", "enter"], "take 9H 4D 5S 9C"),
+        (["3", ":", "t", "escape", "r"], "trail 9H"),
+        ([*":take 9h 9d", "enter", ":", "up", "backspace", "c", "enter"], "take 9H 9C"),
         (["3", "shift+tab", "enter"], "trail 9H"),
         (["3", "enter", "escape", "1", "r"], "trail 3C"),
-        ([*"t 9 5+4d", "enter"], "take 9H 4D 5S"),
-        (["3", *"take 9h 9c", "enter"], "take 9H 9C"),
-        ([*"raise 9 3c [6]", "enter"], "build 9 3C 4H 2C"),
+        ([*":t 9 5+4d", "enter"], "take 9H 4D 5S"),
+        (["3", *":take 9h 9c", "enter"], "take 9H 9C"),
+        ([*":raise 9 3c [6]", "enter"], "build 9 3C 4H 2C"),
         ([*":trail qx", "backspace", "s", "enter"], "trail QS"),
-        ([*"take 9h", "enter", "down", "up", "enter"], "take 9H 4D 5S 9C"),
+        ([*":take 9h", "enter", "down", "up", "enter"], "take 9H 4D 5S 9C"),
     ],
 )
 def test_a_move_by_keys(keys, move):
@@ -53,7 +53,7 @@ def test_a_move_by_keys(keys, move):
 def test_a_picked_card_marks_what_it_can_do_and_builds_say_what_they_are():
     async def script(user):
         await user.tell(*turn("4S 8H", "[6: 5H AC] [7: 7D 7C] 4D KD", "standard"))
-        assert all(map(user.sees, ("Build 6", "raisable", "Build 7", "fixed", "Bob")))
+        assert all(map(user.sees, ("Build 6", "can grow", "Build 7", "fixed", "Bob")))
         await user.press("1")
         rows = user.screen.splitlines()
         (y,) = [y for y, row in enumerate(rows) if "both" in row]
@@ -65,18 +65,18 @@ def test_a_picked_card_marks_what_it_can_do_and_builds_say_what_they_are():
 @pytest.mark.parametrize(
     ("clicks", "reason"),
     [
-        (["card 9H", "pile KD", "take"], "K♦ has no value"),
-        (["card 3C", "pile 5S", "build"], "To build 8 you must have an eight"),
-        (["card 9H", "pile 9C", "build"], "To build 9 you must have a nine"),
-        (["card 9H", "pile 9C", "trail"], "touches nothing else"),
-        (["take"], "Pick a card from your hand first"),
+        (["9H", "KD", "T Take"], "K♦ has no value"),
+        (["3C", "5S", "B Build"], "To build 8 you must have an eight"),
+        (["9H", "9C", "B Build"], "To build 9 you must have a nine"),
+        (["9H", "9C", "R Trail"], "touches nothing else"),
+        (["T Take"], "Pick a card from your hand first"),
     ],
 )
 def test_an_illegal_try_says_why(clicks, reason):
     async def script(user):
         await user.tell(*turn("3C 4S 9H QS", TABLE, "standard"))
         for name in clicks:
-            await user.click_on(name)
+            await (user.click if " " in name else user.click_card)(name)
         assert user.sees(reason), user.screen
         assert played(user) == []
 
@@ -88,7 +88,7 @@ def test_the_guidance_says_what_enter_will_do_and_what_it_scores():
         await user.tell(*turn("10C KH", "10D AH 9S"))
         assert user.sees("New to Casino?") and user.sees("2pt 1pt")
         await user.press("2")
-        assert user.sees("Nothing to take or build. Press Enter to trail K♥ onto the table.")
+        assert user.sees("Nothing to take or build. Press Enter to trail K♥")
         await user.press("1", "tab")
         assert user.sees("Press Enter to take A♥, 9♠ and 10♦ with 10♣, for 3 points.")
 
@@ -109,7 +109,7 @@ def test_a_card_with_no_move_says_why_and_tab_passes_it_by():
 def test_a_cards_only_take_is_shown_on_the_table_before_it_is_played():
     async def script(user):
         await user.tell(*turn("3S QH", "QC 7D"))
-        await user.press("2", "t", "enter")
+        await user.press("2", "t")
         assert user.sees("Press Enter to take Q♣ with Q♥.") and played(user) == []
 
     at_table(script)
@@ -138,6 +138,22 @@ def test_a_bundle_shows_its_top_and_size_and_is_stolen_with_all_that_matches():
     at_table(script)
 
 
+def test_a_child_takes_by_clicking_a_card_and_its_match_and_is_never_told_to_type():
+    async def script(user):
+        await user.tell(*turn("7S KH", "7D 3C [bundle: 7C]", "bundles"))
+        for step in (user.press("x"), user.click_card("7S"), user.click_card("3C")):
+            await step
+            assert "type" not in user.screen and played(user) == []
+        assert user.sees("does not match")
+        await user.click_card("7D")
+        assert played(user) == ["take 7S 7D 7C"]
+        before, move = user.page.scene.position, user.asked[0].move
+        await user.tell(events.Moved.of(before, move, before.play(move)))
+        assert user.sees("You stole Bob's bundle!")
+
+    at_table(script)
+
+
 def test_thirty_six_loose_cards_are_all_within_reach_at_80_by_24():
     loose = [card for card in DECK[:40] if str(card) not in ("8H", "9D", "10S", "10D")]
 
@@ -145,8 +161,9 @@ def test_thirty_six_loose_cards_are_all_within_reach_at_80_by_24():
         await user.tell(*turn("8H 9D 10S 10D", " ".join(map(str, loose)), "standard", 4))
         assert all(user.sees(card.text("symbols")) for card in loose)
         await user.press("3", "tab", "tab", "escape")
-        for name in ("card 10S", "pile AS", "pile 9C", "take"):
-            await user.click_on(name)
+        for name in ("10S", "AS", "9C"):
+            await user.click_card(name)
+        await user.click("Take")
         assert played(user) == ["take 10S AS 9C"]
 
     at_table(script)

@@ -1,13 +1,14 @@
 """The installed command in a pseudo-terminal."""
 
 import os
+import re
 import shlex
 import signal
 import sys
 
 import pytest
 
-from tests.ui.full.pseudo_terminal import CASINO, LEAVE_SCREEN, PATIENCE, Terminal
+from tests.ui.full.pseudo_terminal import CASINO, LEAVE_SCREEN, PATIENCE, Terminal, termios
 
 PLAY = ("play", "--seed", "2", "--name", "Ann")
 
@@ -15,7 +16,7 @@ PLAY = ("play", "--seed", "2", "--name", "Ann")
 def test_from_the_menu_to_a_move_and_back():
     with Terminal() as terminal:
         for seen, keys in (
-            (b"against the computer", b"\r"),
+            (b"Type your name", b"Ann\r\r"),
             (b"Deal the cards", b"\r"),
             (b"Your turn.", b"1r"),
             (b"You trail", b"\x03"),
@@ -24,7 +25,7 @@ def test_from_the_menu_to_a_move_and_back():
             terminal.expect(seen)
             terminal.send(keys)
         terminal.see("who is winning")
-        terminal.see("The game is adjourned")
+        terminal.see("choose Resume")
         terminal.send(b"q")
         assert terminal.process.wait(PATIENCE) == 0
         terminal.drain()
@@ -53,9 +54,9 @@ def test_a_closed_terminal_leaves_a_game_to_resume(command):
 
 def test_a_signal_in_the_tutorial_does_not_lead_back_to_the_menu():
     with Terminal() as terminal:
-        terminal.expect(b"against the computer")
-        terminal.send(b"l")
-        terminal.expect(b"Welcome")
+        terminal.expect(b"who is winning")
+        terminal.send(b"Ann\rl\r")
+        terminal.expect(b"Begin")
         terminal.process.send_signal(signal.SIGTERM)
         terminal.expect(LEAVE_SCREEN)
         assert terminal.process.wait(PATIENCE) == -signal.SIGTERM
@@ -73,7 +74,9 @@ def test_no_bytes_and_no_text_end_a_game_but_ctrl_c_does_on_any_layout():
         terminal.see("Move: ab ")
         terminal.send(b"\x1b[99999999999u")
         terminal.see("Move: ab! ", nudge=b"\x15ab!")
-        terminal.send(b"\x15\rqueen \rq\ta\rqr\r\x1b[200~q\nr\ny\n\x1b[201~\rqueen of hearts")
+        terminal.send(
+            b"\x15\rqueen \rq\ta\rqr\r\x1b[200~q\nr\ny\n\x1b[201~\r\x1b[27u\x1b[27u:queen of hearts"
+        )
         terminal.see("Move: queen of hearts")
         terminal.screen.reset()
         terminal.send(b"\x0c")
@@ -84,6 +87,17 @@ def test_no_bytes_and_no_text_end_a_game_but_ctrl_c_does_on_any_layout():
         terminal.expect(b"The game is adjourned")
         assert terminal.process.wait(PATIENCE) == 3
         terminal.check_restored()
+
+
+def test_an_input_method_types_text_and_the_screen_follows_a_resize():
+    with Terminal(*PLAY, COLUMNS="80", LINES="24") as terminal:
+        terminal.see("Your turn.")
+        # In any other mode, the terminal would send an input method's text as key codes.
+        assert re.findall(rb"\x1b\[>(\d+)u", terminal.output) == [b"1"]
+        terminal.send(":今天谁先出牌".encode())
+        terminal.see("Move: 今天谁先出牌")
+        termios.tcsetwinsize(terminal.master, (12, 60))
+        terminal.see("Make the window at least")
 
 
 @pytest.mark.skipif(not os.path.exists("/bin/bash"), reason="needs a shell with job control")
@@ -102,7 +116,7 @@ def test_a_suspended_game_gives_the_shell_its_terminal_and_is_redrawn(wrapped):
                 terminal.expect(b"Stopped")
                 terminal.screen.reset()
                 terminal.send(b"fg\r")
-                terminal.see("Deal 1", "Your turn.", "Shuffled by")
+                terminal.see("Deal 1", "Your turn.", "Tab Moves")
             terminal.send(b"\x03\x03")
             terminal.expect(b"The game is adjourned")
         except BaseException:

@@ -2,8 +2,10 @@
 
 import re
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
+from rich.text import Text
 
 from casino_p2p import events
 from casino_p2p.events import Status
@@ -58,12 +60,54 @@ def test_a_hand_is_shown_from_ready_to_its_move_and_leaves_no_trace(monkeypatch)
         monkeypatch.setattr(game_page, "SLIP_SECONDS", 0)
         await user.click("Show Ann's hand")
         await user.press(":", "up")
-        assert user.page.prompt.text == ""
+        assert user.app.screen.input.value == ""
         assert cards_on(user) >= hers and not cards_on(user) & kept
         await user.press("escape", "q")
         await user.click("Resign")
         await user.click("Bob resigns")
         assert user.asked[-1] == events.Leave(True, 1) and not user.app._exit
+
+    at_table(script, LOOK)
+
+
+def test_enter_again_and_again_shows_the_hand_after_half_a_second(monkeypatch):
+    clock = SimpleNamespace(now=0)
+    monkeypatch.setattr(game_page, "monotonic", lambda: clock.now)
+    his = set(map(str, SHARED[3].view.hand))
+
+    async def script(user):
+        await user.tell(*SHARED[:4])
+        for clock.now in (0.1, 0.3, 0.45):
+            await user.press("enter")
+            assert not cards_on(user) & his
+        clock.now = 0.55
+        await user.press("enter")
+        assert cards_on(user) >= his
+
+    at_table(script, LOOK)
+
+
+@pytest.mark.parametrize("size", [(44, 17), (80, 24), (120, 35)])
+def test_open_hands_are_all_on_the_table_and_nobody_looks_away(size):
+    start, seated, dealt, bob, _, ann = SHARED[:6]
+    hands = events.OpenHands(((0, ann.view.hand), (1, bob.view.hand)))
+
+    async def script(user):
+        await user.tell(replace(start, open_hands=True), seated, dealt, hands, bob)
+        assert cards_on(user) >= set(map(str, ann.view.hand + bob.view.hand))
+        assert user.page.picker and not user.sees("look away")
+
+    at_table(script, LOOK, size)
+
+
+def test_with_somebody_waiting_enter_seats_them_and_is_no_rematch():
+    async def script(user):
+        await user.tell(*game(Rules(target=1), 2, past=True), OVER)
+        assert user.sees("▸R Rematch")
+        await user.tell(replace(OVER, queue=("Eero",)))
+        assert user.sees("▸O Seat Eero")
+        await user.press("enter")
+        assert user.asked == [events.Reopen()]
 
     at_table(script, LOOK)
 
@@ -83,8 +127,8 @@ def test_from_the_end_of_a_game_to_its_replay_and_back_to_the_lobby():
         await user.tell(events.Listening(21052, ()), lobby())
         await user.tell(Status("hosting", allowed=("start", "say"), hinted=(1,)))
         assert user.sees("If you play in teams, it is Ann and Cleo against Bob and Dev.")
-        for name in ("swap 3", "hints for 1", "hints for 2", "hints on", "watchers on"):
-            await user.click_on(name)
+        for selector in ("#swap-3", "#hints-1", "#hints-2", "#hints Tick", "#watchers Tick"):
+            await user.click_on(selector)
         await user.click("Turn teams on")
         await user.type("chello")
         assert user.asked[1:] == [
@@ -103,7 +147,10 @@ def test_from_the_end_of_a_game_to_its_replay_and_back_to_the_lobby():
 def test_a_latecomer_waits_and_then_sees_what_the_host_changes():
     async def script(user):
         await user.tell(Status("queued"))
-        assert user.sees("Waiting for a seat")
+        await user.tell(events.Notice("A game is on."))
+        user.session.news = Text()  # As when it is no longer fresh.
+        await user.press("ctrl+l")
+        assert user.sees("Waiting for a seat") and user.sees("A game is on.")
         await user.tell(lobby(seat=3), Status("joining", hinted=(1,)))
         await user.tell(replace(lobby(seat=3), rules=Rules(sweeps=True)))
         assert user.sees("Bob may ask for hints.")

@@ -5,7 +5,8 @@ from textual.events import MouseScrollDown
 
 from casino_p2p import events
 from casino_p2p.rules import Rules, View
-from casino_p2p.ui.full import game as game_module
+from casino_p2p.ui.full import controller
+from casino_p2p.ui.full.cards import HUGE
 from casino_p2p.ui.look import Look
 from tests.ui.full.harness import at_table, game, players, started, turn
 
@@ -44,6 +45,48 @@ def test_the_key_that_skips_a_burst_does_not_also_dismiss_the_sheet():
     at_table(script, pause=1000)
 
 
+def test_a_win_is_shown_on_the_table_before_its_score_sheet():
+    *play, scored, ended = game(Rules(target=1), 2)
+
+    async def script(user):
+        await user.tell(*(replace(event, past=True) for event in play[:-1]))
+        await user.tell(play[-1], scored, ended)
+        assert user.sees("★ Bob wins the game. ★") and not user.sees("Game over")
+        await user.press("enter")
+        assert user.sees("Game over")
+
+    at_table(script, pause=1000)
+
+
+def test_a_game_at_one_computer_says_nothing_of_the_network():
+    _, *told = turn("3C", "KD")
+    seats = (events.Player("Ann", False, 0), events.Player("Robo", True, 0))
+
+    async def script(user):
+        await user.tell(replace(started(Rules(), 2), players=seats), events.Shuffled(1, 0), *told)
+        await user.tell(events.Seated(0, seats, Rules(), "123456"))
+        await user.tell(events.Status("playing", allowed=("say", "lobby")))
+        seen = user.screen
+        await user.press("?")
+        seen += user.screen
+        await user.press("end")
+        for word in ("huffle", "checked", "456", "computer", "machine", "lobby", "Fair play"):
+            assert word not in seen + user.screen
+
+    at_table(script, size=(120, 35))
+
+
+@pytest.mark.parametrize("seats", [2, 3, 4])
+def test_a_large_window_has_large_cards_and_the_deck(seats):
+    async def script(user):
+        await user.tell(*turn("3C 4S 9H QS", "[6: 4H 2C] 5S 4D 9C KD", seats=seats))
+        regions = user.page.table_view.canvas.hit_regions.values()
+        assert {region.height for region in regions} == {HUGE.height + 1}
+        assert user.sees("Deck") and user.screen.count("╰") > 4 * (seats - 1)
+
+    at_table(script, size=(120, 35))
+
+
 @pytest.mark.parametrize(
     ("house", "seats", "seat"),
     [("teams=on", 4, 1), ("draw=on", 3, 2), ("royal=on", 2, None), ("game=bundles", 4, 0)],
@@ -59,7 +102,7 @@ def test_every_step_of_a_game_can_be_drawn(house, seats, seat):
             if user.sees("Next deal"):
                 await user.press("enter")
         assert lasts
-        assert user.sees(" the game!") or user.sees("The game goes to")
+        assert user.sees(" the game.") or user.sees("The game goes to")
 
     at_table(script)
 
@@ -86,7 +129,7 @@ def test_rematch_is_offered_and_the_new_game_clears_the_sheet():
         await user.click("Rematch")
         assert user.asked == [events.Rematch()]
         await user.tell(started(Rules(), 2))
-        assert user.sees("Shuffling…") and not user.sees("Rematch")
+        assert user.sees("Dealing…") and not user.sees("Rematch")
 
     at_table(script, STAYS)
 
@@ -174,7 +217,7 @@ def test_a_move_typed_out_of_turn_waits_and_is_never_sent_as_chat():
     async def script(user):
         *before, my_turn = turn("9C 3H", "5S 4D")
         await user.tell(*before)
-        await user.type("take 9c 5s 4d")
+        await user.type(":take 9c 5s 4d")
         assert user.asked == [] and user.sees("It is not your turn yet")
         await user.tell(my_turn)
         assert user.asked == [] and user.sees("picked")
@@ -187,7 +230,7 @@ def test_a_move_typed_out_of_turn_waits_and_is_never_sent_as_chat():
 def test_news_of_a_link_does_not_wipe_an_answer_that_is_being_read():
     async def script(user):
         await user.tell(*turn("9H 3C", "KD"))
-        await user.type("take 9h kd")
+        await user.type(":take 9h kd")
         await user.tell(events.Status("playing", (events.Absent(1, "unreachable"),)))
         assert user.sees("K♦ has no value") and user.sees("unreachable, dealer")
 
@@ -255,7 +298,7 @@ def test_seats_say_whose_machine_they_are_on():
 
 @pytest.mark.parametrize(("wait", "bell", "rings"), [(-1, True, 1), (-1, False, 0), (9e9, True, 0)])
 def test_the_bell_rings_only_after_a_wait(wait, bell, rings, monkeypatch):
-    monkeypatch.setattr(game_module, "BELL_AFTER_SECONDS", wait)
+    monkeypatch.setattr(controller, "BELL_AFTER_SECONDS", wait)
 
     async def script(user):
         heard = []
@@ -276,6 +319,29 @@ def test_chat_keeps_its_line_while_the_turn_arrives():
         assert user.asked == [events.Say("good try 1")]
 
     at_table(script)
+
+
+def test_chat_keeps_its_line_while_the_game_starts_and_a_deal_ends():
+    async def script(user):
+        await user.tell(events.Lobby(0, players(2), Rules(), None, False, False), PLAYING)
+        await user.burst("cgood ")
+        await user.tell(*game(Rules(), 2))
+        assert user.sees("Big Casino") and user.sees("Say: good")
+        await user.type("quest")
+        assert user.asked == [events.Say("good quest")] and user.sees("Next deal")
+
+    at_table(script)
+
+
+def test_a_fault_is_raised_bare_and_prints_no_cards(capsys):
+    async def script(user):
+        await user.tell(*turn("3C", "KD"))
+        user.page.play = lambda move: 1 / 0
+        await user.press("1", "r")
+
+    with pytest.raises(ZeroDivisionError):
+        at_table(script)
+    assert capsys.readouterr() == ("", "")
 
 
 def test_help_has_the_keys_and_this_tables_rules():
@@ -310,7 +376,7 @@ def test_the_host_runs_the_lobby():
         assert user.sees("house rule majority=most")
         for text in ("hard", "Remove", ") royal", "at 4", "House rules"):
             await user.click(text)
-        await user.click_on("raise-own")
+        await user.choose("raise-own")
         await user.press("escape", "s")
         assert user.asked == [
             events.AddBot("hard"),

@@ -11,11 +11,10 @@ from casino_p2p.cli.wiring import Flags, make_table, seeded_entropy
 from casino_p2p.peer.keys import to_play
 from casino_p2p.rules import Rules
 from casino_p2p.store.journal import JournalFile
-from casino_p2p.ui.full.game import GamePage
 from casino_p2p.ui.lines import json_face, plain
 from casino_p2p.ui.look import Look
 from tests.ui.faces import objects, piped
-from tests.ui.full.harness import use
+from tests.ui.full.harness import sit_at
 
 
 def real_table(rules, auto=None):
@@ -28,13 +27,15 @@ def real_table(rules, auto=None):
 def sit(script, rules, auto=None):
     table = real_table(rules, auto)
     look = Look(cards="letters", hands_off=True) if auto else Look(stays=True)
-    return use(GamePage(table.ask, pause=0), script, look, table=table)
+    return sit_at(table, script, look)
 
 
 async def my_turn(user):
     """Waits for it, through any score sheet. False once the game is over."""
     while True:
-        await user.until(lambda: user.page.picker or user.page.dialog)
+        await user.until(
+            lambda: getattr(user.page, "picker", None) or user.app.top is not user.page
+        )
         if not user.sees("Next deal"):
             return user.sees("Your turn.")
         await user.press("enter")
@@ -48,7 +49,7 @@ def test_a_whole_game_by_keys_and_then_a_rematch():
             turns += 1
         deals = len(user.page.scene.results)
         assert deals > 1 and turns == 24 * deals and user.sees("Game over")
-        assert user.sees(f"Shuffled by you and Easy bot · {48 * deals} moves, all checked")
+        assert user.page.scene.moves_checked == 48 * deals
         assert user.sees("Score {} {}".format(*user.page.scene.position.scores))
         number = user.page.scene.number
         await user.press("r")
@@ -73,9 +74,9 @@ def test_each_kind_of_move_by_mouse():
             moves = list(user.page.picker.view.legal_moves())
             order = [*wanted, "build", "take", "trail", "raise", "take a build"]
             move = min(moves, key=lambda move: order.index(kind_of(move)))
-            await user.click_on(f"card {move.card}")
+            await user.click_card(move.card)
             for pile in move.piles:
-                await user.click_on(f"pile {pile.name}")
+                await user.click_card(pile.name)
             verb = "Raise to" if kind_of(move) == "raise" else move.kind.title()
             await user.click(f"{verb} {move.value or ''}")
             await user.until(lambda move=move: user.page.scene.last_moves.get(0) == move)
@@ -101,7 +102,7 @@ def test_three_faces_tell_one_seeded_game_alike():
     async def script(user):
         # With nobody at the keys, it plays out and closes.
         await user.until(lambda: user.app._exit)
-        logged.extend(user.app.palette.styled(line).plain for line in user.page.scene.log)
+        logged.extend(line.plain for line in user.session.scene.log)
 
     assert sit(script, rules, auto="normal").outcome == "finished"
     moves = [event for event in told if event["event"] == "move"]
@@ -125,9 +126,11 @@ def cards(text):
 
 def test_a_table_error_comes_out_bare():
     class Unreachable:
+        ask = print
+
         async def run(self, tell):
             await trio.lowlevel.checkpoint()
             raise events.TableError("Nothing answered.")
 
     with pytest.raises(events.TableError, match="Nothing answered"):
-        use(GamePage(print), lambda user: user.until(lambda: user.app._exit), table=Unreachable())
+        sit_at(Unreachable(), lambda user: user.until(lambda: user.app._exit), Look())

@@ -5,9 +5,8 @@ from casino_p2p.history.replay import build_replay
 from casino_p2p.history.review import Judged
 from casino_p2p.rules import Rules
 from casino_p2p.rules.cards import restyle
-from casino_p2p.ui.full import practice, retelling
-from casino_p2p.ui.full.replay import ReplayPage, ReviewPage
-from casino_p2p.ui.full.tutorial import TutorialPage
+from casino_p2p.ui.full import ReplayScreen, ReviewScreen, TutorialScreen, practice, replay_state
+from casino_p2p.ui.full.table_view import TableView
 from casino_p2p.ui.lessons import LESSONS, course
 from tests.ui.fake_table import first_move, game_events
 from tests.ui.full.harness import use
@@ -17,7 +16,7 @@ from tests.ui.full.harness import use
 def test_the_tutorial_from_welcome_to_finish(size):
     async def script(user):
         await user.press("enter")
-        await user.type("trail 3S")
+        await user.type(":trail 3S")
         assert user.sees("not what this lesson asks") and user.sees("Lesson 1 of")
         for lesson in LESSONS:
             assert user.sees(lesson.task), user.screen
@@ -27,7 +26,7 @@ def test_the_tutorial_from_welcome_to_finish(size):
             await user.press("enter")
         assert user.sees("That is the whole game.")
 
-    use(TutorialPage(), script, size=size)
+    use(TutorialScreen(), script, size=size)
 
 
 def test_a_replay_opens_every_hand_and_steps_both_ways():
@@ -48,7 +47,7 @@ def test_a_replay_opens_every_hand_and_steps_both_ways():
         await user.press("end")
         assert user.sees("Final score")
 
-    use(ReplayPage(build_replay(told)), script)
+    use(ReplayScreen(build_replay(told)), script)
 
 
 def test_a_refusal_is_put_in_the_lessons_own_terms():
@@ -57,7 +56,7 @@ def test_a_refusal_is_put_in_the_lessons_own_terms():
         await user.type(":build 10 8H 2D")
         assert LESSONS[4].reminder and user.sees(restyle(LESSONS[4].reminder, "symbols"))
 
-    use(TutorialPage(), script)
+    use(TutorialScreen(), script)
 
 
 @pytest.mark.parametrize("preset", ["bundles", "finnish"])
@@ -67,9 +66,9 @@ def test_another_course(preset):
         for lesson in course(preset).lessons:
             assert user.sees(restyle(f"{lesson.text} {lesson.task}", "symbols")), user.screen
             await user.press("h", "enter", "enter")
-        assert user.sees("Finish")
+        assert user.sees("Play now")
 
-    use(TutorialPage(course(preset)), script)
+    use(TutorialScreen(course(preset)), script)
 
 
 @pytest.fixture
@@ -80,7 +79,7 @@ def flawed(monkeypatch):
         cost = {3: 1.5, 23: 2.5}.get(choice.number, 0)
         return Judged(choice, choice.played, cost, "It is safe.", "The other gave up 10D.")
 
-    monkeypatch.setattr(retelling, "judge", judge)
+    monkeypatch.setattr(replay_state, "judge", judge)
     monkeypatch.setattr(practice, "PAUSE", 0)
     return build_replay(game_events(), 0)
 
@@ -93,24 +92,29 @@ def test_a_mistake_is_jumped_to_and_tried_again_and_nothing_is_saved(flawed, cas
         await user.press("n", "n")
         assert user.sees("No later mistake")
         await user.press("right", "t")
-        page = user.app.page
+        page = user.page
         assert user.sees("Practice") and not page.scene.open_hands
-        while not page.dialog:
+        while user.app.top is page:
             await user.type(f":{first_move(page.picker.view)}")
-            await user.until(lambda: page.picker or page.dialog)
+            await user.until(lambda: page.picker or user.app.top is not page)
         assert user.sees("Points this time: you 3, Bob 8. In the game: you 3, Bob 8.")
         await user.press("escape", "p")
         assert user.sees("Mistake 2 of 2")
 
-    use(ReplayPage(flawed), script)
+    use(ReplayScreen(flawed), script)
     assert not casino_home.exists()
 
 
 def test_a_review_leads_to_its_costliest_mistake(flawed):
     async def script(user):
         await user.until_seen("1. Deal 1, move 23: about 2.5 points lost")
-        assert user.sees("Why: The other gave up 10♦.")
+        assert user.sees("Why: The other gave up 10♦.") and not user.sees("Table:")
+        view = user.page.judging.mistakes[1].choice.view
+        drawn = user.page.query(TableView).first().canvas
+        cells = "".join(drawn.strip(y).text for y in range(drawn.height))
+        on_table = (card for pile in view.position.table for card in pile.cards)
+        assert all(card.text("symbols") in cells for card in (*view.hand, *on_table))
         await user.press("enter")
         assert user.sees("Mistake 2 of 2")
 
-    use(ReviewPage(flawed, "Ann"), script)
+    use(ReviewScreen(flawed, "Ann"), script)

@@ -6,23 +6,38 @@ import pytest
 from textual.events import Paste
 
 from casino_p2p import events
-from casino_p2p.ui.full.tutorial import TutorialPage
+from casino_p2p.ui.full import TutorialScreen
 from tests.ui.full.harness import at_table, turn, use
 
 MY_TURN = turn("3C 10D QH KS", "QC 4H 6S")
 
 
-@pytest.mark.parametrize(
-    "text", ["queen of hearts", "six and four with ten", "lay ks", "10d takes 4h", "discard ks"]
-)
 @pytest.mark.parametrize("told", [MY_TURN, MY_TURN[:-1]])
-def test_a_move_keeps_its_first_letter_though_that_is_a_key(text, told, monkeypatch):
-    monkeypatch.setattr("casino_p2p.ui.full.typed_moves._SAME_WORD_SECONDS", 9e9)
+def test_after_a_colon_every_key_is_text(told):
+    text = "queen or six lay 10d? chat!"
 
     async def script(user):
         await user.tell(*told)
-        await user.burst(text)
+        await user.burst(f":{text}")
         assert user.sees(f"Move: {text}") and user.asked == []
+
+    at_table(script)
+
+
+def test_a_letter_that_is_no_key_says_how_to_type_a_move():
+    async def script(user):
+        await user.tell(*MY_TURN)
+        await user.press("k")
+        assert user.sees("To type a move, press : first.") and not user.sees("Move:")
+
+    at_table(script)
+
+
+def test_no_key_of_a_burst_is_lost_or_overtaken():
+    async def script(user):
+        await user.tell(*MY_TURN, events.Status("playing", allowed=("say",)))
+        await user.burst([*":take qh qx", "backspace", "c", "enter", *"cok", "enter"])
+        assert [str(user.asked[0].move), *user.asked[1:]] == ["take QH QC", events.Say("ok")]
 
     at_table(script)
 
@@ -38,8 +53,8 @@ def test_no_text_adjourns_or_resigns(told):
             await user.burst([*text, "escape"])
         await user.burst(rng.choices(keys, k=60))
         await user.send(Paste("q\nr\nq\ta\n"))
-        await user.burst(["enter", "enter", *"resign", "enter", "enter"])
-        assert not user.app._exit and not user.page.leaving.how.resign
+        await user.burst(["enter", "enter", *":resign", "enter", "enter"])
+        assert not user.app._exit and not user.session.leave.resign
 
     at_table(script)
 
@@ -49,12 +64,12 @@ def test_resigning_is_chosen_twice():
         await user.tell(*MY_TURN)
         assert user.sees("press : to type a move")
         await user.press("q", "right", "enter", "enter")
-        assert user.sees("Your turn.") and not user.page.leaving.how.resign
+        assert user.sees("Your turn.") and not user.session.leave.resign
         await user.press("q")
         await user.click("Resign")
-        assert user.sees("Resign for good?") and not user.page.leaving.how.resign
+        assert user.sees("Resign for good?") and not user.session.leave.resign
         await user.click("Yes, resign")
-        assert user.page.leaving.how.resign and user.app._exit
+        assert user.session.leave.resign and user.app._exit
 
     at_table(script)
 
@@ -84,7 +99,7 @@ def test_a_long_paste_opens_the_line_with_its_end_in_view():
 def test_the_rest_of_a_line_is_not_taken_for_keys_when_the_game_stops():
     async def script(user):
         await user.tell(*MY_TURN)
-        await user.burst("take ")
+        await user.burst(":take ")
         await user.tell(events.Left(1, resigned=True))
         await user.burst([*"queen", "enter"])
         assert user.sees("The game has stopped") and not user.sees("Move:") and not user.app._exit
@@ -95,7 +110,7 @@ def test_the_rest_of_a_line_is_not_taken_for_keys_when_the_game_stops():
 def test_a_queen_does_not_end_the_first_lesson():
     async def script(user):
         await user.press("enter")
-        await user.burst("queen takes queen")
-        assert user.sees("takes queen") and not user.app._exit
+        await user.burst("queen")
+        assert user.sees("Leave the tutorial?") and not user.app._exit
 
-    use(TutorialPage(), script)
+    use(TutorialScreen(), script)

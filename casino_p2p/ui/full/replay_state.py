@@ -1,5 +1,6 @@
-"""What the replay, review and practice pages share: a past game's scenes, and its mistakes."""
+"""What the replay, review and practice screens share: a past game's scenes, and its mistakes."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -7,8 +8,8 @@ from casino_p2p import events
 from casino_p2p.history.replay import Replay
 from casino_p2p.history.review import THINK, Judged, choices, judge
 
-from .page import Host
 from .scene import Scene
+from .threads import in_thread
 
 
 def scene_at(replay: Replay, step: int, name: str | None, style: str) -> Scene:
@@ -37,7 +38,6 @@ class Judging:
         self.name, self._think = name, think
         self.choices = list(choices(replay, name))
         self.judged: list[Judged | None] = []
-        self._busy = False
 
     @property
     def done(self) -> bool:
@@ -49,12 +49,8 @@ class Judging:
         """Those found so far, in the order of play."""
         return [each for each in self.judged if each and each.cost]
 
-    def go_on(self, host: Host) -> None:
-        """Judge the next move. A page calls this as it draws, so the work stops once it is gone."""
-        if not (self._busy or self.done):
-            self._busy = True
-            host.in_thread(partial(judge, self.choices[len(self.judged)], self._think), self._keep)
-
-    def _keep(self, judged: Judged | None) -> None:
-        self.judged.append(judged)
-        self._busy = False
+    async def run(self, progressed: Callable[[], object]) -> None:
+        """Judge the moves that are left. Run it in a worker, which ends with its screen."""
+        for choice in self.choices[len(self.judged) :]:
+            self.judged.append(await in_thread(partial(judge, choice, self._think)))
+            progressed()

@@ -7,14 +7,12 @@ from rich.cells import cell_len
 from rich.color import Color
 from rich.segment import Segment
 from rich.style import Style
-from rich.text import Text as RichText
+from rich.theme import Theme
 from textual.filter import LineFilter
 
-from casino_p2p.rules import Card
-from casino_p2p.text import printable
 from casino_p2p.ui.look import Look
 
-from .text import Button, Line, Piece, Text, graphemes
+from .text import graphemes
 
 # A role's style on a dark screen, a light one, and with 16 colours. The first two keep close to
 # the 256-colour cube, so that they survive being rounded to it.
@@ -23,6 +21,7 @@ _COLOURED = {
     "panel": ("#dadada on #262626", "#262626 on #f2f2ee", "default on default"),
     "bar": ("#dadada on #262626", "#262626 on #c8c8c4", "default on default"),
     "felt": ("#eeeeee on #0b5a30", "#ffffff on #1a7f48", "black on green"),
+    "cover": ("#eeeeee on #0b5a30", "#ffffff on #1a7f48", "default on default"),
     "on-felt": ("#b4d9c0", "#e0f5e6", "black"),
     "mark": ("bold #ffd75f", "bold #ffff87", "black"),
     "plaque": ("#ffd75f on #06381d", "#ffff87 on #0b5a30", "bright_yellow on black"),
@@ -55,7 +54,7 @@ _COLOURLESS = {
     **dict.fromkeys(("mark", "strong", "accent", "bad"), "bold"),
     **dict.fromkeys(("picked", "turn"), "reverse"),
 }
-_ASCII = str.maketrans("╭╮╰╯─│▏▸◂·…━░←→↑↓–—♠♥♦♣▲’▁▂▃▄▅▆▇", "++++-||><-~=:<>^v--SHDC^'       ")
+_ASCII = str.maketrans("╭╮╰╯─│▏▸◂·…━░←→↑↓–—♠♥♦♣▲’★▁▂▃▄▅▆▇", "++++-||><-~=:<>^v--SHDC^'*       ")
 
 
 class Palette:
@@ -80,32 +79,25 @@ class Palette:
             role: Style.parse(_COLOURLESS.get(role, "none") if self.outlined else styles[column])
             for role, styles in _COLOURED.items()
         }
+        for suit, colour in enumerate(self.suits):
+            self._roles[f"suit-{suit}"] = self._roles[f"{colour}-text"]
 
     def style(self, ground: str, ink: str) -> Style:
         if (ground, ink) not in self._mixed:
             self._mixed[ground, ink] = self._roles[ground] + self._roles[ink]
         return self._mixed[ground, ink]
 
-    def text(self, piece: Piece) -> Text:
-        """`piece` as it is written on this terminal."""
-        if isinstance(piece, Card):
-            return Text(piece.text(self.face_style), self.suits[piece.suit] + "-text")
-        if isinstance(piece, Button):
-            return piece.face(False, self.outlined)
-        return Text(piece) if isinstance(piece, str) else piece
-
-    def styled(self, line: Line) -> RichText:
-        """`line` for a widget."""
-        parts = [(printable(each.text), self._roles[each.ink]) for each in map(self.text, line)]
-        return RichText.assemble(*parts, end="")
+    def theme(self) -> Theme:
+        """Return the roles as Rich's named styles, for lines of text."""
+        return Theme(self._roles, inherit=False)
 
     def variables(self) -> dict[str, str]:
-        """Each role's colours, for the style sheet."""
-        return {
-            f"{role}-{part}": _css(colour)
-            for role, style in self._roles.items()
-            for part, colour in (("ink", style.color), ("ground", style.bgcolor))
-        }
+        """Return each role's colours, for the style sheet."""
+        variables = {"cursor-style": "bold reverse" if self.outlined else "bold"}
+        for role, style in self._roles.items():
+            variables[f"{role}-ink"] = _css(style.color)
+            variables[f"{role}-ground"] = _css(style.bgcolor)
+        return variables
 
     @property
     def card_style(self) -> str:

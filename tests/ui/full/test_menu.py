@@ -4,8 +4,7 @@ import pytest
 
 from casino_p2p.rules import PRESETS
 from casino_p2p.ui.choices import Choices
-from casino_p2p.ui.full import start as start_module
-from casino_p2p.ui.full.start import StartPage
+from casino_p2p.ui.full import StartScreen, new_game
 from tests.cli.test_menu import SAVED
 from tests.ui.full.harness import use
 
@@ -14,7 +13,7 @@ HOST = ["--rules", "classic", *ANN]
 
 
 def start(tables=(), problem="", rules=PRESETS["classic"]):
-    return StartPage(Choices(("Ann",), rules), SAVED, lambda: list(tables), problem, bad=True)
+    return StartScreen(Choices(("Ann",), rules), SAVED, lambda: list(tables), problem, bad=True)
 
 
 @pytest.mark.parametrize(
@@ -40,22 +39,20 @@ def start(tables=(), problem="", rules=PRESETS["classic"]):
         (["r", "enter", "enter"], ["resume", "aa", "--seat", "0"]),
         (["r", "down", "enter", "enter", "q"], None),
         (["r", "down", "enter", "up", "enter"], ["resume", "bb", "--seat", "1"]),
-        (["g", "o", "enter", "v"], ["review", "c9-0", "--seat", "0"]),
-        (["m", *["down"] * 3, "enter"], ["tutorial", "--rules", "bundles"]),
-        (["p", "escape", "l"], ["tutorial"]),
+        (["g", *["down"] * 12, "enter", "v"], ["review", "c9-0", "--seat", "0"]),
+        (["l", "down", "enter"], ["tutorial", "--rules", "bundles"]),
+        (["p", "escape", "l", "enter"], ["tutorial"]),
         (["q"], None),
     ],
 )
 def test_keys_choose_a_command_line(keys, command):
-    page = start()
-    use(page, lambda user: user.press(*keys))
-    assert page.command == command
+    assert use(start(), lambda user: user.burst(keys)) == command
 
 
 def test_the_favourite_rules_are_offered_first():
     page = start(rules=PRESETS["royal"].with_house(["sweeps=on"]))
-    use(page, lambda user: user.press("enter", "enter"))
-    assert page.command[3:7] == ["--rules", "royal", "--house", "sweeps=on"]
+    command = use(page, lambda user: user.press("enter", "enter"))
+    assert command[3:7] == ["--rules", "royal", "--house", "sweeps=on"]
 
 
 def test_the_host_can_allow_hints_and_watchers():
@@ -64,12 +61,12 @@ def test_the_host_can_allow_hints_and_watchers():
             await user.click(text)
 
     page = start()
-    use(page, script)
-    assert page.command == ["host", "--hints", "--watchers", *HOST]
+    command = use(page, script)
+    assert command == ["host", "--hints", "--watchers", *HOST]
 
 
 def test_a_table_that_opens_later_turns_up_by_itself(monkeypatch):
-    monkeypatch.setattr(start_module, "_LOOK_AGAIN", 0.01)
+    monkeypatch.setattr(new_game, "_LOOK_AGAIN", 0.01)
     tables = []
 
     async def script(user):
@@ -85,14 +82,14 @@ def test_teams_bring_three_bots():
     async def script(user):
         for text in ("Play", "easy", "standard", "House rules"):
             await user.click(text)
-        await user.click_on("teams")
+        await user.choose("teams")
         await user.click("Done")
         await user.click("Deal the cards")
 
     page = start()
-    use(page, script)
+    command = use(page, script)
     bots = ["--bot", "easy"] * 3
-    assert page.command == ["play", *bots, "--rules", "standard", "--house", "teams=on", *ANN]
+    assert command == ["play", *bots, "--rules", "standard", "--house", "teams=on", *ANN]
 
 
 def test_a_table_is_joined_with_no_address_typed():
@@ -103,32 +100,53 @@ def test_a_table_is_joined_with_no_address_typed():
         await user.press("enter")
 
     page = start([("10.0.0.5:21052", "[b]Bob's table")], "Nothing answered.")
-    use(page, script)
-    assert page.command == ["join", "10.0.0.5:21052", *ANN]
+    command = use(page, script)
+    assert command == ["join", "10.0.0.5:21052", *ANN]
 
 
 def test_two_people_need_no_bot_and_different_names():
+    people = ["--person", "Ann", "--person", "Bob"]
+
     async def script(user):
         await user.press("p", "+")
         await user.type("ann")
         assert user.sees("Each of you needs a different name.")
         await user.click("Add a person")
         await user.type("Bob")
-        for text in ("finnish", "Deal the cards"):
+        for text in ("finnish", "open hands", "Deal the cards"):
             await user.click(text)
 
     page = start()
-    use(page, script)
-    assert page.command == ["play", "--rules", "finnish", "--person", "Ann", "--person", "Bob"]
+    command = use(page, script)
+    assert command == ["play", "--open-hands", "--rules", "finnish", *people]
 
 
 def test_the_standings_show_unfinished_games_and_damaged_files():
     page = start()
     page.saved = [replace(SAVED[0], problem="A file is damaged."), *SAVED[1:]]
-    page.open_standings()
-    text = [piece.text for line in page.dialogs[0].body(78) for piece in line]
-    assert text[1:3] == [
-        "  Games    Won  Walked away  Unfinished  While behind  Name",
-        "     12     12            0           2             0  Ann",
-    ]
-    assert text[-1] == "A file is damaged."
+
+    async def script(user):
+        await user.press("s")
+        assert user.sees("Unfinished While behind Name 12 12 0 2 0 Ann")
+        assert user.sees("A file is damaged.")
+        await user.press("b")
+        assert user.sees("games of classic")
+
+    use(page, script)
+
+
+def test_the_last_table_is_offered():
+    page = start()
+    page.chosen.last_table = "10.0.0.5:99"
+    assert use(page, lambda user: user.press("j", "l")) == ["join", "10.0.0.5:99", *ANN]
+
+
+def test_coming_back_from_a_replay_opens_at_its_game():
+    async def script(user):
+        assert user.sees("R Replay")
+        await user.press("escape")
+        assert user.sees("Past games")
+
+    page = start()
+    page.open_game("c9-0")
+    use(page, script)

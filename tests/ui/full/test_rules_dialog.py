@@ -1,13 +1,13 @@
 from casino_p2p.rules import PRESETS
 from casino_p2p.rules.house import OPTIONS
 from casino_p2p.ui.choices import Choices
-from casino_p2p.ui.full import house
-from casino_p2p.ui.full.start import StartPage
+from casino_p2p.ui.full import StartScreen
+from casino_p2p.ui.full.rules_dialog import GROUPS
 from tests.ui.full.harness import use
 
 
 def test_every_option_has_one_place_in_the_dialog():
-    shown = [name for group in house._GROUPS.values() for name in group]
+    shown = [name for group in GROUPS.values() for name in group]
     assert sorted(shown) == sorted(OPTIONS.keys() - {"game"})
 
 
@@ -15,15 +15,15 @@ def test_any_target_can_be_typed_and_a_wrong_one_is_explained():
     async def script(user):
         for text in ("Play", "finnish", "House rules"):
             await user.click(text)
-        await user.click_on("target")
+        await user.choose("target")
         await user.press("n", "5", "0", "1", "enter")
         assert user.sees("from 1 to 500")
         await user.press("n", "4", "2", "enter")
-        await user.click_on("royal")
+        await user.choose("royal")
         await user.click("Done")
         await user.click("Deal the cards")
 
-    page = StartPage(Choices(("Ann",), PRESETS["classic"]), [], list)
-    use(page, script)
+    page = StartScreen(Choices(("Ann",), PRESETS["classic"]), [], list)
+    command = use(page, script)
     assert page.chosen.rules == PRESETS["finnish"].with_house(["target=42", "royal=off"])
-    assert " ".join(page.command).count("--house") == 3
+    assert " ".join(command).count("--house") == 3

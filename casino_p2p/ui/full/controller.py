@@ -1,0 +1,142 @@
+"""Showing a table's events at a readable pace, on whichever screen suits them."""
+
+from collections.abc import Callable
+from functools import partial
+from time import monotonic
+
+from rich.text import Text
+from textual.timer import Timer
+
+from casino_p2p import events
+from casino_p2p.ui.look import BELL_AFTER_SECONDS
+
+from .app import CasinoApp
+from .countdown import Countdown
+from .game import GameScreen
+from .lobby import LobbyScreen
+from .pacer import PAUSE, Pacer
+from .scene import LOG_LINES, Scene
+from .session import Session
+from .session_screen import SessionScreen
+from .text import inked
+from .waiting import WaitingScreen
+
+_NEWS_SECONDS = 20
+_BOT_SECONDS = 5
+_NEWS = (events.Said, events.Notice, events.Status, events.Left, events.Lobby, events.Nudged)
+
+
+class TableController:
+    """Opens the lobby or the game over its first screen, and keeps them up to date."""
+
+    def __init__(self, ask: events.Ask, pause: float = PAUSE) -> None:
+        self.scene, self.pacer = Scene(), Pacer(self._show, self._later, pause)
+        self.session = Session(ask, self.scene, self.pacer, Countdown(self.scene, self._later))
+        self.first = WaitingScreen(self.session)
+        self.screen: SessionScreen = self.first
+        self._new_table = self._update_due = False
+        self._news_timer: Timer | None = None
+        self._bot_timer: Timer | None = None
+
+    @property
+    def app(self) -> CasinoApp:
+        return self.first.app
+
+    def _later(self, seconds: float, callback: Callable[[], object]) -> Timer:
+        return self.app.later(seconds, callback)
+
+    def receive(self, event: events.Event) -> None:
+        """Take the table's next event."""
+        self.pacer.add(event)
+
+    def log_errors(self, lines: list[str]) -> None:
+        """Log what a bot program wrote to standard error."""
+        self.scene.log.extend(inked(f"stderr: {x[:200]}", "quiet") for x in lines[-LOG_LINES:])
+        self._update_soon()
+
+    def table_closed(self, ending: events.Ending) -> None:
+        """What is left to show stays up, unless there is no result to read."""
+        self.session.closed = True
+        if ending.outcome == "unfinished" and not self.scene.stopped:
+            self.app.exit()
+        elif not self.pacer.waiting and isinstance(self.screen, GameScreen):
+            self.screen.sheet_due = True
+        self._update_soon()
+
+    def _show(self, event: events.Event) -> None:
+        scene = self.scene
+        scene.style = self.app.palette.card_style
+        if isinstance(event, events.Started) or (
+            isinstance(event, events.Lobby) and not scene.lobby
+        ):
+            self._begin_table(event)
+        scene.learn(event)
+        if isinstance(self.screen, LobbyScreen) and not scene.lobby:  # We are back in the queue.
+            self.screen, self._new_table = self.first, True
+        self.session.seen_plan.update(scene.status.without, monotonic())
+        if scene.calls_for_us(event):
+            if self.app.main_screen is not self.screen:  # A replay would hide the reason.
+                self.app.close_above(self.screen)
+            self._ring()
+        match event:
+            case events.Status():
+                self.session.countdown.update()
+            case events.Round() | events.Drew() | events.Moved():
+                self._wait_for_my_bot(0)
+            case events.MyTurn() if scene.view or scene.covered:
+                if monotonic() > self.app.last_input_at + BELL_AFTER_SECONDS:
+                    self._ring()
+            case events.Refused():
+                self.screen.note = inked(event.reason, "bad")
+        if isinstance(event, _NEWS) and scene.news and not event.past:
+            self._announce(scene.news)
+        self.screen.follow(event)
+        self._update_soon()
+
+    def _begin_table(self, event: events.Started | events.Lobby) -> None:
+        if isinstance(event, events.Lobby):
+            self.screen = LobbyScreen(self.session)
+        elif not self.scene.is_retold(event):
+            self.screen = GameScreen(self.session)
+        self._new_table = True
+        if not event.past:  # A game that comes back follows a notice, which says why.
+            self.session.news = Text()
+
+    def _update_soon(self) -> None:
+        """Update once, after all the events that are queued. A resumed game has thousands."""
+        if not self._update_due:
+            self._update_due = True
+            self.app.call_later(self._update)
+
+    def _update(self) -> None:
+        app, self._update_due = self.app, False
+        if self.screen not in app.views:
+            app.close_above(self.first)
+            app.show(self.screen)
+        elif self._new_table:
+            app.close_above(self.screen)
+        self._new_table = False
+        app.update_views()
+
+    def _ring(self) -> None:
+        if self.app.look.bell:
+            self.app.bell()
+
+    def _announce(self, news: Text) -> None:
+        if self._news_timer:
+            self._news_timer.stop()
+        self.session.news = news
+        self._news_timer = self._later(
+            _NEWS_SECONDS, partial(setattr, self.session, "news", Text())
+        )
+
+    def _wait_for_my_bot(self, seconds: int) -> None:
+        """The table counts the wait for other machines only."""
+        scene, seat = self.scene, self.scene.turn
+        if self._bot_timer:
+            self._bot_timer.stop()
+        if seat is not None and scene.shares_my_machine(seat) and not (scene.view or scene.covered):
+            if seconds and not self.pacer.waiting:
+                scene.learn(events.Waiting(seat, seconds, reachable=True))
+            again = partial(self._wait_for_my_bot, seconds + _BOT_SECONDS)
+            self._bot_timer = self._later(_BOT_SECONDS, again)

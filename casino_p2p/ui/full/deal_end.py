@@ -1,0 +1,140 @@
+"""The dialog after a deal: its score sheet, and at the end of a game what can come next."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from rich.text import Text
+from textual.app import ComposeResult
+
+from casino_p2p import events
+from casino_p2p.ui.wording import listed
+
+from .dialogs import Confirm, Question
+from .game_dialogs import OfferDialog, account, company, ways_on
+from .keys import bind
+from .prose import Prose
+from .replay import ReplayScreen
+from .review import ReviewScreen
+from .score import SheetView, deal_sheet
+from .session import Session
+from .text import clip, line
+from .widgets import Action, Callback
+
+# With nobody at the keys, a score sheet stays up for this many pauses.
+_SHEET_PAUSES = 6
+
+
+class DealEndDialog(OfferDialog):
+    """It also gives the account of a game that has stopped."""
+
+    BINDINGS = [bind("o", "lobby"), bind("p", "press('replay')"), bind("v", "press('review')")]
+
+    def __init__(self, session: Session, next_deal: Callback) -> None:
+        super().__init__("", session)
+        self._next_deal = next_deal
+        self._default: Action | None = None
+
+    def contents(self) -> ComposeResult:
+        self._winner, self._news, self._sheet = Prose(classes="banner"), Prose(), SheetView()
+        return self._winner, self._news, self._sheet
+
+    def buttons(self) -> Sequence[Action]:
+        self._next = Action("Next deal", self.action_close)
+        self._seat = Action("Seat", self.action_lobby, "O")
+        self._lobby = Action("Lobby", self.action_lobby, "O")
+        self._replay = Action("Replay", self._open_replay, "P", id="replay")
+        self._review = Action("Review", self._choose_review, "V", id="review")
+        self._leave = Action("Leave", self.app.exit, "Q")
+        offers = self.offer_buttons.values()
+        self._buttons = [self._next, self._seat, *offers, self._lobby]
+        self._buttons += [self._replay, self._review, self._leave]
+        return self._buttons
+
+    def on_mount(self) -> None:
+        if self.app.look.hands_off:
+            self.app.later(self.session.pacer.pause * _SHEET_PAUSES, self._go_on_unattended)
+
+    def _go_on_unattended(self) -> None:
+        session, app = self.session, self.app
+        if self not in app.views:
+            return
+        if not session.over and app.top is self:
+            self.action_close()
+        elif session.over and session.closed:
+            app.exit()
+        elif not (session.over and app.look.stays):
+            app.later(1, self._go_on_unattended)
+
+    def action_close(self) -> None:
+        if not self.session.over:
+            super().action_close()
+            self._next_deal()
+
+    def update_view(self) -> None:
+        self.heading = self._title()
+        super().update_view()
+        self._show_result()
+        self._show_buttons()
+
+    def _title(self) -> str:
+        scene = self.scene
+        if scene.cheated:
+            return "A cheat was caught"
+        if scene.ended or scene.played_out:
+            return "Game over"
+        return "The game has stopped" if scene.stopped else f"Deal {len(scene.results)}"
+
+    def _show_result(self) -> None:
+        scene, news, sheet = self.scene, list[Text](), None
+        self._winner.show(*([scene.words.verdict(scene.ended.winners)] if scene.ended else []))
+        if scene.ended and scene.tally:
+            news.append(line(scene.words.tally()))
+        if scene.rules and scene.results and (scene.played_out or not scene.stopped):
+            sheet = deal_sheet(scene, scene.rules, scene.results[-1], self.inner_width)
+        news += company(scene) if sheet and not scene.cheated else account(scene)
+        self._news.show(*news, *([Text()] if news and sheet else []))
+        self._sheet.show(sheet)
+
+    @property
+    def _may_reopen(self) -> bool:
+        session = self.session
+        allowed = "lobby" in self.scene.status.allowed and self.scene.on_network
+        return allowed and session.over and not session.closed
+
+    def _show_buttons(self) -> None:
+        scene, over, queue = self.scene, self.session.over, self.scene.status.queue
+        self._next.display, self._leave.display = not over, over
+        self._seat.set_label(f"Seat {clip(listed(queue), 24)}")
+        self._seat.display = self._may_reopen and bool(queue)
+        self._lobby.display = self._may_reopen and not queue
+        self._replay.display = scene.stopped and scene.moves_checked > 0
+        self._review.display = self._replay.display and bool(scene.people)
+        self.show_offers(ways_on(self.session, self.app.look) if over else ())
+        # The cursor stays with the first button, unless the user has moved it.
+        first = next(button for button in self._buttons if button.display)
+        if self.focused in (None, self._default):
+            self.set_focus(first)
+        self._default = first
+
+    def action_lobby(self) -> None:
+        if not self._may_reopen:
+            return
+        reopen = partial(self.session.ask, events.Reopen())
+        if warning := self.scene.words.outdated():
+            self.app.show(Confirm("Back to the lobby?", [warning], {"Reopen": reopen}, "Stay"))
+        else:
+            reopen()
+
+    def _open_replay(self) -> None:
+        self.app.show(ReplayScreen(self.scene.replay()))
+
+    def _choose_review(self) -> None:
+        names = [self.scene.names[seat] for seat in self.scene.people]
+        answers: dict[str, Callback] = {name: partial(self._open_review, name) for name in names}
+        if self.scene.shared:
+            self.app.show(Question("Review", ["Whose moves?"], answers, "Back"))
+        else:
+            self._open_review(names[0])
+
+    def _open_review(self, name: str) -> None:
+        self.app.show(ReviewScreen(self.scene.replay(), name))
