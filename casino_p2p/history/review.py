@@ -20,6 +20,7 @@ __all__ = [
     "judge",
     "leads",
     "performances",
+    "player_names",
 ]
 
 #: Seconds for each move, unless the user asks for more.
@@ -101,10 +102,14 @@ def choices(replay: Replay, name: str) -> Iterator[Choice]:
             yield Choice(deal, number, step.names, step.event.move, step.view, index, name)
 
 
+def player_names(replay: Replay) -> list[str]:
+    """Everybody who had a seat, also before the game was carried on."""
+    return list(dict.fromkeys(player.name for game in replay.games for player in game.players))
+
+
 def all_choices(replay: Replay) -> list[Choice]:
     """Every player's moves, one player after another."""
-    names = dict.fromkeys(player.name for game in replay.games for player in game.players)
-    return [choice for name in names for choice in choices(replay, name)]
+    return [choice for name in player_names(replay) for choice in choices(replay, name)]
 
 
 def performances(replay: Replay, judged: Iterable[Judged | None]) -> list[Performance]:

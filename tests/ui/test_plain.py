@@ -109,7 +109,7 @@ def test_hints_are_given_only_where_allowed():
     assert "Hints are off" in sit(GAME, [1, "hint"])[1]
     _, text = piped(plain, FakeTable([started(hints=True), ROUND, TURN]), ["hint"])
     assert re.search(r"Hint: (.+?)\. \w", text)[1] in MOVES
-    assert re.search(r"Best moves, with the expected lead in this deal: .+ \([-+]\d\.\d\); ", text)
+    assert re.search(r"Best moves, by expected lead: .+ \([-+]\d\.\d\); ", text)
 
 
 def test_escape_codes_and_markup_show_as_text():

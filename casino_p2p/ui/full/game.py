@@ -131,8 +131,7 @@ class GameScreen(SessionScreen, TypedMoveScreen):
     async def _find_hint(self, picker: Picker) -> None:
         advice = await in_thread(partial(hint, picker.view))
         if self.picker is picker:
-            self.show_move(advice.move)
-            self.say(f"Hint: {advice.move}. {advice.reason} {advice.comparison}".strip())
+            self.show_hint(advice)
             self.app.update_views()
 
     @property

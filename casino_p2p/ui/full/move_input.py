@@ -7,8 +7,10 @@ from textual.app import ComposeResult
 from textual.containers import VerticalGroup
 from textual.geometry import Region
 
+from casino_p2p.bots import Hint
 from casino_p2p.rules import Card, Move, MoveError, Pile, View
 from casino_p2p.rules.moves import raises
+from casino_p2p.ui.wording.review import best_moves
 
 from .app import MainScreen
 from .board import Board, table_width
@@ -92,6 +94,14 @@ class MoveScreen(MainScreen):
     def say(self, sentence: str, ink: str = "") -> None:
         """Answer with a sentence of the rules' or the bots'."""
         self.note = restyled(sentence, self.scene.style, ink)
+
+    def show_hint(self, advice: Hint) -> None:
+        """Pick the advised move, and say why. The longest part is last, in case rows run out."""
+        self.show_move(advice.move)
+        best = best_moves(advice.alternatives, "letters")
+        self.say(
+            " ".join([f"Hint: {advice.move}.", advice.reason, *best, advice.comparison]).strip()
+        )
 
     def refuse(self, error: MoveError) -> None:
         self.say(str(error), "bad")

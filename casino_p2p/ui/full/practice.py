@@ -88,7 +88,8 @@ class PracticeScreen(TypedMoveScreen):
     def action_hint(self) -> None:
         picker, first = self.picker, self._mistake.choice.view
         if picker and first and picker.view.position == first.position:
-            self._show_hint(self._mistake.best, self._mistake.reason)
+            mistake = self._mistake
+            self.show_hint(bots.Hint(mistake.best, mistake.reason, "", mistake.alternatives))
         elif picker:
             self.say("Thinking…", "quiet")
             self._find_hint(picker)
@@ -97,12 +98,8 @@ class PracticeScreen(TypedMoveScreen):
     async def _find_hint(self, picker: Picker) -> None:
         advice = await in_thread(partial(bots.hint, picker.view))
         if self.picker is picker:
-            self._show_hint(advice.move, advice.reason)
+            self.show_hint(advice)
             self.app.update_views()
-
-    def _show_hint(self, move: Move, reason: str) -> None:
-        self.show_move(move)
-        self.say(f"Hint: {move}. {reason}")
 
     def titles(self) -> list[Text]:
         return progress(self.scene, ("Practice", "accent"))

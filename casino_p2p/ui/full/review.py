@@ -8,7 +8,7 @@ from textual.app import ComposeResult
 from textual.containers import Vertical
 
 from casino_p2p.history.replay import Replay
-from casino_p2p.history.review import THINK, Judged, leads
+from casino_p2p.history.review import THINK, Judged, leads, performances, player_names
 from casino_p2p.ui.wording import review
 
 from .app import HEIGHTS, MainScreen
@@ -34,6 +34,9 @@ class ReviewScreen(Form, MainScreen):
     def __init__(self, replay: Replay, name: str, think: float = THINK) -> None:
         super().__init__()
         self.replay, self.judging = replay, Judging(replay, name, think)
+        self._others = [
+            Judging(replay, each, think) for each in player_names(replay) if each != name
+        ]
 
     def titles(self) -> list[Text]:
         return [inked("Review", "strong")]
@@ -55,6 +58,13 @@ class ReviewScreen(Form, MainScreen):
         await self.query_one(Body).mount_all(self._findings())
         self._opening.show(*review.opening(self.judging.name, self.judging.judged))
         self.set_focus(self.first_focus(), scroll_visible=False)
+        # The mistakes can be read while the others' moves are judged.
+        for other in self._others:
+            await other.run(lambda: None)
+        judged = [each for player in (self.judging, *self._others) for each in player.judged]
+        self._averages.show(
+            *review.averages(performances(self.replay, judged), review.unit(self.replay))
+        )
 
     def _show_progress(self) -> None:
         done, moves = len(self.judging.judged), len(self.judging.choices)
@@ -72,6 +82,10 @@ class ReviewScreen(Form, MainScreen):
             yield Row(heading, show, again, classes="section")
             yield self._position(mistake)
             yield Prose(*(tinted(line, style) for line in review.comparison(mistake, style)))
+        self._averages = Prose(
+            inked("Judging the other players' moves…", "quiet"), classes="section"
+        )
+        yield self._averages
         if went := list(leads(self.replay, name)):
             yield Prose(*review.lead(name, went, unit, self.app.look), classes="section")
 

@@ -75,7 +75,7 @@ def best_moves(alternatives: Sequence[Alternative], style: str) -> Iterator[str]
     if len(alternatives) > 1:
         # Adding 0.0 turns a rounded -0.0 into 0.0.
         moves = (f"{move.text(style)} ({round(lead, 1) + 0.0:+})" for move, lead in alternatives)
-        yield f"Best moves, with the expected lead in this deal: {'; '.join(moves)}."
+        yield f"Best moves, by expected lead: {'; '.join(moves)}."
 
 
 def averages(performances: Sequence[Performance], unit: str) -> Iterator[str]:

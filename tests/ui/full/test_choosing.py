@@ -177,6 +177,7 @@ def test_a_hint_only_where_the_table_allows_it(allowed):
         await user.press("h")
         if allowed:
             await user.until_seen("Hint: take 10♣")
+            assert user.sees("Best moves,")
             assert played(user) == []
             await user.press("enter")
             assert played(user) == ["take 10C AH 9S 10D"]

@@ -105,6 +105,13 @@ def test_a_mistake_is_jumped_to_and_tried_again_and_nothing_is_saved(flawed, cas
     assert not casino_home.exists()
 
 
+def test_a_review_gives_each_players_average(flawed):
+    async def script(user):
+        await user.until_seen("Average points lost per move: Ann 0.17, Bob 0.17.")
+
+    use(ReviewScreen(flawed, "Ann"), script, size=(80, 70))
+
+
 def test_a_review_leads_to_its_costliest_mistake(flawed):
     async def script(user):
         await user.until_seen("1. Deal 1, move 23: about 2.5 points lost")
