@@ -227,17 +227,21 @@ def _with_journals(recorded: Sequence[SavedGame], journals: Sequence[Path]) -> l
 
     by_name = {game.record.name: game for game in recorded if game.record}
     games = []
+    # A crash while a game is being set aside leaves two journals with one record.
+    with_journal = set()
     for journal in journals:
         setup = last_setup(journal)
         name = record_name(setup.hash.hex(), owner_of(journal)) if setup else ""
-        game = by_name.pop(name, None) or SavedGame(None, None, _file_time(journal))
+        with_journal.add(name)
+        game = by_name.get(name) or SavedGame(None, None, _file_time(journal))
         if setup and game.summary is None:
             game = _from_setup(game, setup, record_folder() / name)
         order = game.order or journal_order(journal)
         if setup is None:  # A reopened lobby is as recent as the last game at its table.
             order = max(order, _last_order(recorded, owner_of(journal)))
         games.append(replace(game, journal=journal, order=order))
-    return _latest_first([*games, *by_name.values()])
+    games += [game for name, game in by_name.items() if name not in with_journal]
+    return _latest_first(games)
 
 
 def _last_order(games: Iterable[SavedGame], owner: str) -> int:

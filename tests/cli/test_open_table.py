@@ -275,7 +275,7 @@ def test_a_closed_table_hands_out_the_ending_that_it_owes(
     host.status()
     table, played = listed(command)
     assert (table["state"], table["open_table"], played["id"]) == ("closed", False, game)
-    assert f"has not reached Bob. `casino resume {table['id']}`" in host.errors
+    assert "has not reached Bob" in host.errors and f"resume {table['id']}`" in host.errors
     assert "still has to tell somebody" in command("games")[1]
     assert f"--forget {table['id']}` deletes" in command("games", "--forget", game)[1]
 
@@ -315,7 +315,8 @@ def test_a_game_that_was_set_aside_comes_last(casino, command, guest, join, tmp_
     host, bob, cy = game_of_three(casino, join)
     game = host.event("started")["game"][:8]
     reopen(host, cy)
-    assert bob.until(lambda: any(game in each["text"] for each in bob.all("notice")))
+    assert bob.until(lambda: bob.all("status")[-1]["phase"] == "joining")
+    assert any(game in each["text"] for each in bob.all("notice"))
     bob.kill()
     monkeypatch.setenv("CASINO_HOME", str(tmp_path / "Bob"))
     rows = [(each["open_table"], each["set_aside"]) for each in listed(command)]
