@@ -10,6 +10,7 @@ import trio
 
 from casino_p2p.events import Ending, Moved, MyTurn, Play, Started, TableError
 from casino_p2p.history.audit import audit_file
+from casino_p2p.net.errors import LinkError
 from casino_p2p.peer import keys
 from casino_p2p.peer.peer import Peer
 from casino_p2p.peer.world import Settings, World
@@ -183,7 +184,10 @@ class Machine:
 
     @property
     def address(self):
-        return next(at for at in self.room.network.listeners if at.host == self.ip)
+        for address in self.room.network.listeners:
+            if address.host == self.ip:
+                return address
+        raise LinkError("refused", f"{self} is not listening.")
 
     @property
     def result(self):

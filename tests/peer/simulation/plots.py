@@ -52,7 +52,7 @@ async def replay_offers(room, machines, happened):
     puppet = Puppet(room, host, replaces=False)
     setup = puppet.following_setup(offers[:1])
     while True:
-        with suppress(LinkError, StopIteration), trio.move_on_after(5):
+        with suppress(LinkError), trio.move_on_after(5):
             line = await puppet.link(author)
             await puppet.send(author, offers[0], setup)
             happened["replayed offers"] += 1

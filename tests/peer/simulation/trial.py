@@ -279,7 +279,8 @@ class Trial:
         if self.story == "replay":
             room.nursery.start_soon(plots.replay_offers, room, self.players, self.happened)
         elif self.story == "crossing":
-            room.moves_allowed = self.rng.choice([self.quits_after, 47])
+            # A bot would not pause, and could make the last move.
+            room.moves_allowed = self.rng.choice([self.quits_after, 47 - len(self.terms.bots)])
         # Nothing happens in the rest of a storm once the players of a crossing have paused.
         storm = self.rng.uniform(0, LONGEST_STORM) / (10 if self.story == "crossing" else 1)
         with trio.move_on_after(storm):
