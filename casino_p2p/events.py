@@ -1,4 +1,4 @@
-"""What a face is told, and what it may ask. Every text in an event is safe to print."""
+"""What an interface is told, and what it may ask. Every text in an event is safe to print."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -454,7 +454,7 @@ Ask = Callable[[Command], None]
 
 @dataclass(frozen=True)
 class Ending:
-    """How a sitting ended, and the sentence that the command line prints once the face is gone."""
+    """How a sitting ended, and the sentence to print once the interface is gone."""
 
     outcome: Literal["finished", "unfinished", "cheat"]
     message: str
@@ -475,7 +475,7 @@ class LeftOut(TableError):
 
 
 class Table(Protocol):
-    """What a face drives. All calls belong to the thread that runs trio."""
+    """What an interface drives. All calls belong to the thread that runs trio."""
 
     def ask(self, command: Command) -> None:
         """Queue a command. Never blocks."""

@@ -55,7 +55,7 @@ class Casino(click.Group):
     ],
 )
 @click.version_option(__version__, prog_name="casino", message="%(prog)s %(version)s")
-@options.look_options
+@options.display_flags
 @click.pass_context
 def casino(ctx: click.Context, /, **look: str | None) -> None:
     """The card game Casino, peer to peer, with no dealer to trust.

@@ -68,8 +68,8 @@ def arena(
     """Play CHALLENGER against OPPONENT, who fills every other side, and report how it went.
 
     Each is greedy, easy, casual, normal or hard; "exec:CMD" for a program that speaks the JSON
-    face; or LEVEL@RELEASE, where RELEASE is a Python that has another release installed, or the
-    folder of its source.
+    interface; or LEVEL@RELEASE, where RELEASE is a Python that has another release installed, or
+    the folder of its source.
 
     Games come in sets that share their shuffles, with the challenger on each side in turn. Hands
     are dealt in the open, without proofs, but each player is given its own view only. A program

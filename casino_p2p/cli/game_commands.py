@@ -18,7 +18,7 @@ _people = options.together(
     ),
 )
 _sitting = options.together(
-    options.auto_options, options.record_option, options.stay_option, options.look_options
+    options.auto_options, options.record_option, options.stay_option, options.display_flags
 )
 
 
@@ -168,7 +168,7 @@ def resume(game: str | None, peers: tuple[str, ...], seat: int | None, **flags: 
 @options.trace_option
 @options.record_option
 @options.stay_option
-@options.look_options
+@options.display_flags
 def watch(address: tuple[str, ...], code: str | None, **flags: Any) -> None:
     """Follow a game, checking every move and seeing no hand."""
     from casino_p2p.cli import tables, wiring

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
     from casino_p2p.net.addresses import Address
     from casino_p2p.rules import Rules
-    from casino_p2p.ui.look import Look
+    from casino_p2p.ui.display_options import DisplayOptions
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -107,7 +107,7 @@ cards_option = click.option(
     type=_choice("symbols", "letters", "words"),
     help="How cards are written; words suits a screen reader.",
 )
-look_options = together(
+display_flags = together(
     click.option(
         "--ui",
         type=_choice("full", "plain", "json"),
@@ -232,17 +232,17 @@ def _has_suits() -> bool:
     return True
 
 
-def chosen_look(ui: str | None, cards: str | None) -> tuple[str, Look]:
+def chosen_display(ui: str | None, cards: str | None) -> tuple[str, DisplayOptions]:
     from casino_p2p.cli import preferences
-    from casino_p2p.ui.look import Look
+    from casino_p2p.ui.display_options import DisplayOptions
 
     saved, has_suits = preferences.load().look, _has_suits()
     style = cards or saved.get("cards", "symbols")
     capable = at_terminal() and os.environ.get("TERM") not in ("dumb", "unknown")
     if ui == "full" and not capable:
         raise Failure("The full screen needs a terminal. Use --ui plain or --ui json.", BAD_USAGE)
-    face = ui or saved.get("ui") or ("plain" if style == "words" else "full")
-    return ("plain" if face == "full" and not capable else face), Look(
+    interface = ui or saved.get("ui") or ("plain" if style == "words" else "full")
+    return ("plain" if interface == "full" and not capable else interface), DisplayOptions(
         cards="letters" if style == "symbols" and not has_suits else style,
         theme=saved.get("theme", "auto"),
         four_colour=saved.get("four-colour") == "on",

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from casino_p2p.cli.errors import BAD_USAGE, Failure
-from casino_p2p.cli.options import cards_option, chosen_look, chosen_rules, rules_options
+from casino_p2p.cli.options import cards_option, chosen_display, chosen_rules, rules_options
 
 if TYPE_CHECKING:
     from casino_p2p.rules import View
@@ -18,7 +18,7 @@ _ILLEGAL = 1
 
 def _style(cards: str | None) -> str:
     # A script reads letters, whatever look its user has saved.
-    return chosen_look("plain", cards)[1].cards if cards or sys.stdout.isatty() else "letters"
+    return chosen_display("plain", cards)[1].cards if cards or sys.stdout.isatty() else "letters"
 
 
 @click.command()

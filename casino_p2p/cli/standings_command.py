@@ -42,7 +42,7 @@ def standings(preset: str | None, by_rules: bool, as_json: bool, cards: str | No
             whole["rulesets"] = [{"rules": rules} | _as_json(each) for rules, each in apart.items()]
         click.echo(json.dumps(whole))
     else:
-        spoken = options.chosen_look("plain", cards)[1].cards == "words"
+        spoken = options.chosen_display("plain", cards)[1].cards == "words"
         click.echo("\n".join(report(apart or {wanted or "": Standings(counted)}, spoken)))
         warn_of_problems(saved)
 

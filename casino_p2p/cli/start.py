@@ -24,20 +24,20 @@ def start(ctx: click.Context) -> None:
     from casino_p2p.history.saved import saved_games
     from casino_p2p.store.folders import StoreError
 
-    face, look = options.chosen_look(ctx.params["ui"], ctx.params["cards"])
+    interface, display_options = options.chosen_display(ctx.params["ui"], ctx.params["cards"])
     choices, words, news, bad = menu_state.recall(), [""], "", False
     while options.at_terminal():
         try:
             saved = saved_games(checking)
         except StoreError as error:
             saved, news, bad = [], news or str(error), bad or not news
-        if face == "full":
+        if interface == "full":
             from casino_p2p.ui.full import StartScreen, choose_start
 
             screen = StartScreen(choices, saved, _browse, news, bad)
             if words[0] in ("replay", "review"):
                 screen.open_game(words[1])
-            chosen = choose_start(screen, look)
+            chosen = choose_start(screen, display_options)
         else:
             from casino_p2p.cli.plain_menu import PlainMenu
 
@@ -48,7 +48,7 @@ def start(ctx: click.Context) -> None:
         if chosen is None:
             return
         words, last_order = chosen, max((game.order for game in saved), default=0)
-        if face == "full" and words[0] == "review":  # which is otherwise printed
+        if interface == "full" and words[0] == "review":  # which is otherwise printed
             words += ["--ui", "full"]
         try:
             news, bad = _run(ctx, words), False

@@ -12,15 +12,15 @@ import click
 
 from casino_p2p.cli.errors import BAD_RECORD, BAD_USAGE, UNFINISHED, Failure
 from casino_p2p.cli.game_commands import play
-from casino_p2p.cli.options import at_terminal, chosen_look, look_options
+from casino_p2p.cli.options import at_terminal, chosen_display, display_flags
 from casino_p2p.cli.saved_commands import checking
 
 if TYPE_CHECKING:
     from collections.abc import Callable
 
     from casino_p2p.history.replay import Replay
+    from casino_p2p.ui.display_options import DisplayOptions
     from casino_p2p.ui.lessons import Course
-    from casino_p2p.ui.look import Look
 
 
 @click.command()
@@ -31,23 +31,23 @@ if TYPE_CHECKING:
     metavar="PRESET",
     help="bundles is a game for children. Any other preset teaches what differs from classic.",
 )
-@look_options
+@display_flags
 def tutorial(preset: str, ui: str | None, cards: str | None) -> None:
     """Learn the game, one move at a time."""
     from casino_p2p.ui.lessons import course
 
-    face, look = chosen_look(ui, cards)
+    interface, display_options = chosen_display(ui, cards)
     chosen = course(preset)
     if ui == "json":
         raise Failure("The tutorial is for people to read. Use --ui plain or --ui full.", BAD_USAGE)
-    run: Callable[[Look, Course], object]
-    if face == "full":
+    run: Callable[[DisplayOptions, Course], object]
+    if interface == "full":
         from casino_p2p.ui.full import run_tutorial as run
     else:
         from casino_p2p.ui.lines.tutorial import run
     play_now = None
     with contextlib.suppress(KeyboardInterrupt):
-        play_now = run(look, chosen)
+        play_now = run(display_options, chosen)
     if play_now:
         context = click.get_current_context()
         context.invoke(play, bots=("easy",), preset=chosen.preset, ui=ui, cards=cards)
@@ -62,7 +62,7 @@ _seat_option = click.option(
 @click.argument("game", required=False)
 @click.option("--export", metavar="FILE", help="Write the game to FILE as text; - for the screen.")
 @_seat_option
-@look_options
+@display_flags
 def replay(
     game: str | None, export: str | None, seat: str | None, ui: str | None, cards: str | None
 ) -> None:
@@ -73,20 +73,20 @@ def replay(
     """
     from casino_p2p.ui.lines import replay as replay_text
 
-    face, look = chosen_look(ui, cards)
+    interface, display_options = chosen_display(ui, cards)
     loaded, people = _load(game)
     names = people if seat is None else [_whose(loaded, seat)]
     if export is not None:
-        _export(loaded, export, look.cards)
-    elif face == "full":
+        _export(loaded, export, display_options.cards)
+    elif interface == "full":
         from casino_p2p.ui.full import run_replay
 
-        run_replay(loaded, look, next(iter(names), None))
-    elif face == "json":
+        run_replay(loaded, display_options, next(iter(names), None))
+    elif interface == "json":
         replay_text.print_json(loaded)
     else:
         with contextlib.suppress(KeyboardInterrupt):
-            replay_text.step_through(loaded, look)
+            replay_text.step_through(loaded, display_options)
 
 
 @click.command()
@@ -95,7 +95,7 @@ def replay(
 @click.option(
     "--think", type=float, default=0.2, metavar="SECONDS", help="Time for each move. Default: 0.2."
 )
-@look_options
+@display_flags
 def review(
     game: str | None, seat: str | None, think: float, ui: str | None, cards: str | None
 ) -> None:
@@ -108,21 +108,23 @@ def review(
     from casino_p2p.ui.lines.console import Output, is_terminal
     from casino_p2p.ui.lines.review import review_text
 
-    face, look = chosen_look("full" if ui == "full" and at_terminal() else "plain", cards)
+    interface, display_options = chosen_display(
+        "full" if ui == "full" and at_terminal() else "plain", cards
+    )
     if ui == "json":
         raise Failure("A review is text only. For the moves as JSON, use casino replay.", BAD_USAGE)
     if not 0 <= think <= 60:
         raise Failure("--think is a number of seconds from 0 to 60.", BAD_USAGE)
     loaded, people = _load(game)
     names = people if people and seat is None else [_whose(loaded, seat)]
-    if face == "full":
+    if interface == "full":
         from casino_p2p.ui.full import run_review
 
         for name in names:
-            run_review(loaded, look, name, think)
+            run_review(loaded, display_options, name, think)
         return
     # A bar that redraws itself is noise to a screen reader.
-    quiet = look.cards == "words" or not is_terminal(sys.stderr)
+    quiet = display_options.cards == "words" or not is_terminal(sys.stderr)
     with click.progressbar(
         all_choices(loaded), label="Judging the moves", file=sys.stderr, hidden=quiet
     ) as moves:
@@ -130,7 +132,7 @@ def review(
     for name in names:
         if name != names[0]:
             Output().say("")
-        Output().say(*review_text(loaded, name, look, judged))
+        Output().say(*review_text(loaded, name, display_options, judged))
 
 
 def _load(game: str | None) -> tuple[Replay, list[str]]:

@@ -1,4 +1,4 @@
-"""Handing a peer the real world, and a face."""
+"""Handing a peer the real world, and an interface."""
 
 import hashlib
 import os
@@ -25,7 +25,7 @@ from casino_p2p.store.journal_state import JournalState
 from casino_p2p.store.order import next_order
 from casino_p2p.store.record_file import PREFIX
 from casino_p2p.store.records import RecordStore
-from casino_p2p.ui.look import Look
+from casino_p2p.ui.display_options import DisplayOptions
 from casino_p2p.ui.program import Program
 from casino_p2p.ui.state import Terminated
 
@@ -61,7 +61,7 @@ class Flags:
     preset: str = ""
 
     def __post_init__(self) -> None:
-        options.chosen_look(self.ui, self.cards)
+        options.chosen_display(self.ui, self.cards)
         if self.record is not None:
             _check_target("record", Path(self.record), PREFIX)
         if self.trace is not None:
@@ -169,13 +169,13 @@ def make_table(
     return Peer(world, settings, state)
 
 
-def _face(name: str) -> Callable[[Table, Look], Ending]:
+def _interface(name: str) -> Callable[[Table, DisplayOptions], Ending]:
     if name == "full":
         from casino_p2p.ui.full import run
     elif name == "plain":
         from casino_p2p.ui.lines.plain import run
     else:
-        from casino_p2p.ui.lines.json_face import run
+        from casino_p2p.ui.lines.json_interface import run
     return run
 
 
@@ -187,14 +187,14 @@ def sit(
     peers: tuple[Address, ...] = (),
 ) -> None:
     """Play to the end, say how it ended, and raise `SittingEnded`."""
-    face, look = options.chosen_look(flags.ui, flags.cards)
-    attended = options.at_terminal() and face != "json" and not flags.auto
-    if face == "full" and state.role == "host" and not state.seeds:
-        face = "plain"  # A closed table only hands out endings, so there is nothing to draw.
+    interface, display_options = options.chosen_display(flags.ui, flags.cards)
+    attended = options.at_terminal() and interface != "json" and not flags.auto
+    if interface == "full" and state.role == "host" and not state.seeds:
+        interface = "plain"  # A closed table only hands out endings, so there is nothing to draw.
     hands_off = bool(flags.auto) or state.role == "watch"
-    look = replace(look, hands_off=hands_off, stays=flags.stay or attended)
+    display_options = replace(display_options, hands_off=hands_off, stays=flags.stay or attended)
     peer = make_table(flags, state, attended=attended, entropy=entropy, table=table, peers=peers)
-    ending = _face(face)(peer, look)
+    ending = _interface(interface)(peer, display_options)
     message = ending.for_menu if ending.for_menu and options.from_menu() else ending.message
-    click.echo(printable(message), err=face == "json")
+    click.echo(printable(message), err=interface == "json")
     raise SittingEnded(ending)

@@ -70,18 +70,18 @@ def _ignore(_event: object) -> None:
     pass
 
 
-def audit_file(file: BinaryIO, tell: Emit = _ignore, accept: Accept = _accept) -> Verdict:
+def audit_file(file: BinaryIO, emit: Emit = _ignore, accept: Accept = _accept) -> Verdict:
     try:
         items = RecordFile(file)
     except Corrupt as fault:
         return Verdict("corrupt", rule=fault.rule, reason=fault.reason)
-    return audit(items, tell, accept)
+    return audit(items, emit, accept)
 
 
-def audit(items: Iterable[Item], tell: Emit = _ignore, accept: Accept = _accept) -> Verdict:
+def audit(items: Iterable[Item], emit: Emit = _ignore, accept: Accept = _accept) -> Verdict:
     """`items` is read a second time to judge a fork, so it cannot be a generator."""
     try:
-        return _Audit(items, tell, accept).run()
+        return _Audit(items, emit, accept).run()
     except Corrupt as fault:
         return Verdict("corrupt", rule=fault.rule, reason=fault.reason)
     except (LinkFault, BadSetup) as fault:
@@ -94,10 +94,10 @@ class _Audit:
     setup: Entry
     after_setup: Iterator[Item]
 
-    def __init__(self, items: Iterable[Item], tell: Emit, accept: Accept) -> None:
+    def __init__(self, items: Iterable[Item], emit: Emit, accept: Accept) -> None:
         self.accept = accept
         self.allowed = items.extensions if isinstance(items, RecordFile) else None
-        self.items, self.tell = iter(items), tell
+        self.items, self.emit = iter(items), emit
         self.follows: list[Followed] = []
         self.earlier_cheats: list[tuple[str, str]] = []
         self.earlier_resigned: dict[str, tuple[str, ...]] = {}
@@ -136,7 +136,7 @@ class _Audit:
         started = referee.game.started()
         if started.follows:
             self.follows.append(started.follows)
-        self.tell(started)
+        self.emit(started)
 
     def _follow(self, setup: Entry) -> None:
         old, new = self.referee, Referee.open(setup, self.allowed)
@@ -161,7 +161,7 @@ class _Audit:
         except Cheat as cheat:
             return self._caught(cheat)
         for event in events:
-            self.tell(event)
+            self.emit(event)
 
     def _accepted(self) -> Iterator[Entry]:
         """Read again rather than remembered, so that memory does not grow with the record."""
@@ -171,7 +171,7 @@ class _Audit:
 
     def _caught(self, cheat: Cheat) -> None:
         self.cheat = cheat
-        self.tell(Cheated(cheat.seat, cheat.rule, cheat.reason, ""))
+        self.emit(Cheated(cheat.seat, cheat.rule, cheat.reason, ""))
 
     def _note(self, item: Item) -> None:
         try:
@@ -183,13 +183,13 @@ class _Audit:
             raise Corrupt("file.notes", "the file holds a note that is no resignation")
         if note.seat not in self.resigned:
             self.resigned.add(note.seat)
-            self.tell(Left(note.seat, resigned=True))
+            self.emit(Left(note.seat, resigned=True))
 
     def _verdict(self, opening_unchecked: bool) -> Verdict:
         referee, cheat = self.referee, self.cheat
         won, played_out = winners(referee, self.resigned), referee.owed is None
         if won and not played_out:
-            self.tell(GameEnded(referee.position.scores, won, referee.head.hex(), forfeit=True))
+            self.emit(GameEnded(referee.position.scores, won, referee.head.hex(), forfeit=True))
         return Verdict(
             "cheat" if cheat else "finished" if won else "unfinished",
             game=referee.game.id.hex(),

@@ -41,12 +41,12 @@ def opened(path: Path) -> Iterator[BinaryIO]:
         yield file if file.seekable() else io.BytesIO(file.read(MAX_FILE + 1))
 
 
-def audit_path(path: Path, tell: Emit = lambda _: None) -> Verdict:
+def audit_path(path: Path, emit: Emit = lambda _: None) -> Verdict:
     """The verdict on the record at `path`. Raises StoreError."""
     from casino_p2p.history.audit import audit_file  # Listing has no need of the arithmetic.
 
     with opened(path) as file:
-        return audit_file(file, tell)
+        return audit_file(file, emit)
 
 
 @dataclass(frozen=True)

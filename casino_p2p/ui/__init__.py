@@ -1,1 +1,1 @@
-"""The three faces: events in, commands out. Each is imported only when it is chosen."""
+"""The three interfaces: events in, commands out. Each is imported only when it is chosen."""

@@ -1,4 +1,4 @@
-"""A seat played by another program, which speaks as the JSON face's user would."""
+"""A seat played by another program, which speaks as the JSON interface's user would."""
 
 import contextlib
 import math
@@ -124,12 +124,12 @@ class _Child:
             raise error from None
 
     def _hear(self, event: Event) -> None:
-        self._state.learn(event)
-        self._tell(to_json(event))
+        self._state.apply(event)
+        self._send_json(to_json(event))
         if isinstance(event, MyTurn) and not event.past:
             self._turn.send_nowait(event.view)
 
-    def _tell(self, message: Json) -> None:
+    def _send_json(self, message: Json) -> None:
         data = json_line(message).encode()
         self._backlog += len(data)
         if self._backlog > MAX_UNREAD:
@@ -169,8 +169,8 @@ class _Child:
                 return self._ask(Play(view.parse(line)))
             except MoveError as error:
                 reason = printable(str(error))
-                self._tell(refusal(error))
-                self._tell(to_json(MyTurn(view)))
+                self._send_json(refusal(error))
+                self._send_json(to_json(MyTurn(view)))
         raise TableError(
             f"{self._title} gave {MAX_REFUSALS} lines in a row that were no legal move. The last "
             f"was '{line[:60].strip(chr(0))}': {reason} Only moves belong on its standard output."

@@ -1,4 +1,4 @@
-"""The table as its events have told it. Every face draws this, and keeps no game of its own."""
+"""The table as its events have told it. Each interface draws this, and keeps no game itself."""
 
 from dataclasses import dataclass, field, replace
 
@@ -7,7 +7,7 @@ from casino_p2p.history.replay import Replay, build_replay, position_shown
 from casino_p2p.rules import Card, DealResult, Move, Over, Position, Rules, Turn, View
 
 #: Nobody is prompted to carry on without a player who is only thinking, until this many seconds.
-PATIENCE = 30
+THINKING_SECONDS = 30
 #: The words of `Status.allowed` that make an offer, and the command for each.
 OFFERS: dict[str, events.Command] = {
     "carry on with bots": events.CarryOn(bots=True),
@@ -23,7 +23,7 @@ class Terminated(events.Ending):
 
 @dataclass
 class TableState:
-    """Fold events into it with `learn`. Absences, offers and what is allowed are in `status`."""
+    """Fold events into it with `apply`. Absences, offers and what is allowed are in `status`."""
 
     #: The first of `people`, the seats of those at this computer. A watcher has none.
     seat: int | None = None
@@ -164,7 +164,7 @@ class TableState:
         """The words of `OFFERS` to put to the player now."""
         status = self.status
         proposed = any(offer.without == status.without for offer in status.offers)
-        if self.stopped or status.absent or proposed or self.waited >= PATIENCE:
+        if self.stopped or status.absent or proposed or self.waited >= THINKING_SECONDS:
             return [word for word in OFFERS if word in status.allowed]
         return []
 
@@ -239,7 +239,7 @@ class TableState:
         fresh = TableState(listening=self.listening, status=status, hinted=self.hinted)
         vars(self).update(vars(fresh), tally=self.tally, joined=self.joined)
 
-    def learn(self, event: events.Event) -> None:
+    def apply(self, event: events.Event) -> None:
         """Take in the next event."""
         self.checking = event if isinstance(event, events.Checking) else None
         if isinstance(event, events.Lobby | events.Started):

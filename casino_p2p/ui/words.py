@@ -1,4 +1,4 @@
-"""The words that a player types to the table, as its commands. Every face reads them alike."""
+"""The words that a player types to the table, as its commands. Every interface reads them alike."""
 
 import re
 from collections.abc import Sequence

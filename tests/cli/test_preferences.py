@@ -44,8 +44,10 @@ def write(casino_home):
 )
 def test_it_reads_however_it_was_saved(write, saved):
     write(saved)
-    look = {"cards": "letters", "bell": "off"}
-    assert preferences.load() == preferences.Preferences("Zoë Ann", RULES, "standard", look)
+    display_options = {"cards": "letters", "bell": "off"}
+    assert preferences.load() == preferences.Preferences(
+        "Zoë Ann", RULES, "standard", display_options
+    )
 
 
 def test_a_number_sign_can_be_part_of_a_name(write):
@@ -56,7 +58,7 @@ def test_a_number_sign_can_be_part_of_a_name(write):
 def test_flags_override_it(write):
     write(USUAL)
     assert options.chosen_name("Bob") == "Bob"
-    assert options.chosen_look(None, "words")[1].cards == "words"
+    assert options.chosen_display(None, "words")[1].cards == "words"
     assert options.chosen_rules(None, ("target=5",)) == RULES.with_house(["target=5"])
     assert options.chosen_rules("royal", ()) == Rules.preset("royal")
 
@@ -106,7 +108,7 @@ def test_the_look_alone_opens_the_menu_in_lines(monkeypatch, flag):
     monkeypatch.setattr(options, "at_terminal", lambda: True)
     monkeypatch.setenv("TERM", "xterm")
     monkeypatch.setitem(sys.modules, "casino_p2p.ui.full", None)
-    done = CliRunner().invoke(cli.casino, flag, input="quit\n")
+    done = CliRunner().invoke(cli.casino, flag, input="Ann\nquit\n")
     assert (done.exit_code, "\nhost: " in done.output) == (0, True)
 
 
@@ -115,4 +117,4 @@ def test_suits_follow_the_locale(monkeypatch, lang, style):
     for name in ("LC_ALL", "LC_CTYPE", "PYTHONIOENCODING", "PYTHONUTF8"):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("LANG", lang)
-    assert options.chosen_look(None, None)[1].cards == style
+    assert options.chosen_display(None, None)[1].cards == style

@@ -15,8 +15,8 @@ from casino_p2p.history.review import (
     performances,
 )
 from casino_p2p.rules import Rules, View
+from casino_p2p.ui.display_options import DisplayOptions
 from casino_p2p.ui.lines.review import review_lines
-from casino_p2p.ui.look import Look
 from casino_p2p.ui.wording import review
 from tests.ui.fake_table import game_events
 
@@ -63,7 +63,9 @@ def test_a_partner_is_no_rival():
 def test_the_costliest_move_comes_first_and_the_lead_is_charted():
     worst = Judged(BLUNDER, VIEW.parse("take 10C 10D AH 9S"), 3.04, "It wins 10D.", "KS wins none.")
     judged = [replace(worst, cost=0.5), None, worst, replace(worst, cost=0)]
-    lines = list(review_lines("Ann", judged, LEADS, "points", Look("letters", ascii_only=True)))
+    lines = list(
+        review_lines("Ann", judged, LEADS, "points", DisplayOptions("letters", ascii_only=True))
+    )
     assert "1 move cannot be judged" in lines[1]
     assert lines[4:10] == [
         "1. Deal 2, move 7: about 3.0 points lost",
@@ -82,7 +84,7 @@ def test_the_costliest_move_comes_first_and_the_lead_is_charted():
 
 
 def test_in_words_the_chart_is_sentences():
-    assert list(review_lines("Ann", [], LEADS, "points", Look("words")))[-3:] == [
+    assert list(review_lines("Ann", [], LEADS, "points", DisplayOptions("words")))[-3:] == [
         "After deal 1, Ann was 3 behind.",
         "At best, Ann was 2 ahead, after round 1 of deal 1.",
         "At worst, Ann was 3 behind, after round 3 of deal 1.",

@@ -1,4 +1,4 @@
-"""A table with open hands and no proofs, for testing the faces. Also a program that shows one."""
+"""A table with open hands and no proofs, to test interfaces. Also a program that shows one."""
 
 import math
 import random
@@ -9,8 +9,8 @@ import trio
 
 from casino_p2p import events
 from casino_p2p.rules import Dealing, LocalGame, Over, Position, Rules
-from casino_p2p.ui.lines import json_face, plain
-from casino_p2p.ui.look import Look
+from casino_p2p.ui.display_options import DisplayOptions
+from casino_p2p.ui.lines import json_interface, plain
 
 ONE_DEAL = Rules(target=1)
 
@@ -129,8 +129,8 @@ class FakeTable:
             self._lobby = event
         self._tell(event)
 
-    async def run(self, tell):
-        self._tell = tell
+    async def run(self, emit):
+        self._tell = emit
         with self._leaving:
             await self._tell_all(self._emit)
             if self.stays:
@@ -138,7 +138,7 @@ class FakeTable:
             return events.Ending("finished", "Done.")
         return events.Ending("unfinished", "Left.")
 
-    async def _tell_all(self, tell):
+    async def _tell_all(self, emit):
         move = None
         script = self.script if hasattr(self.script, "send") else (e for e in self.script)
         while True:
@@ -150,16 +150,16 @@ class FakeTable:
                 raise event
             await trio.sleep(event if isinstance(event, int | float) else 0)
             if isinstance(event, events.Event):
-                tell(event)
+                emit(event)
             if isinstance(event, events.MyTurn):
                 move = await self._played.receive()
                 event.view.check(move)
 
 
 if __name__ == "__main__":
-    face = {"plain": plain, "json": json_face}[sys.argv[1]]
+    interface = {"plain": plain, "json": json_interface}[sys.argv[1]]
     watching = "watch" in sys.argv
     script = [0.3, *game_events()] if watching else game_events(me=0)
-    ending = face.run(FakeTable(script), Look(hands_off=watching))
-    print(ending.message, file=sys.stderr if face is json_face else sys.stdout)
+    ending = interface.run(FakeTable(script), DisplayOptions(hands_off=watching))
+    print(ending.message, file=sys.stderr if interface is json_interface else sys.stdout)
     sys.exit(0 if ending.outcome == "finished" else 3)

@@ -1,4 +1,4 @@
-"""The lobby, going back to it, and looking back at a game, in the plain and JSON faces."""
+"""The lobby, going back to it, and looking back at a game, in the plain and JSON interfaces."""
 
 from dataclasses import replace
 
@@ -7,10 +7,10 @@ import pytest
 from casino_p2p import events
 from casino_p2p.events import Reopen, SetHints, Start, Status, Swap
 from casino_p2p.rules import Rules
-from casino_p2p.ui.look import Look
+from casino_p2p.ui.display_options import DisplayOptions
 from casino_p2p.ui.words import BadCommand, lobby_command
-from tests.ui.faces import LETTERS, PLAYERS, lobby, my_turn, sit, started
 from tests.ui.fake_table import game_events
+from tests.ui.interfaces import LETTERS, PLAYERS, lobby, my_turn, sit, started
 
 FOUR = (*PLAYERS, events.Player("Dan", False, 3))
 ROUND, TURN = my_turn("7H 9S KD", "7C 2D 5S 4H")
@@ -74,18 +74,26 @@ def test_a_script_for_two_games_is_obeyed_each_line_in_its_time():
     ended = replace(ENDED, scores=(21, 3, 0))
     script = [1, lobby(PLAYERS), 9, started(PLAYERS), 2, 10, ended, 10, lobby(PLAYERS), 10]
     lines = ["start", "lobby", "swap Bob Cat", "hints on for Bob", "start", None]
-    look, expected = Look(stays=True, hands_off=True), [Start(), Reopen(), Swap(1, 2)]
+    display_options, expected = (
+        DisplayOptions(stays=True, hands_off=True),
+        [Start(), Reopen(), Swap(1, 2)],
+    )
     for told, count in ((6, 1), (7, 2)):
-        assert sit(script[:told], lines, terminal=False, look=look)[0] == expected[:count]
-    asked, _ = sit(script, lines, terminal=False, look=look)
+        assert (
+            sit(script[:told], lines, terminal=False, display_options=display_options)[0]
+            == expected[:count]
+        )
+    asked, _ = sit(script, lines, terminal=False, display_options=display_options)
     assert asked == [*expected, SetHints(True, 2), Start()]
 
 
 def test_a_bots_script_does_not_call_its_own_game_off():
     script = [started((PLAYERS[0], events.Player("Bot", True, 0))), ROUND, 5, ENDED]
-    look = Look(stays=True, hands_off=True)
-    assert sit(script[:3], [1, "lobby"], terminal=False, look=look)[0] == []
-    assert sit(script, [1, "lobby"], terminal=False, look=look)[0] == [Reopen()]
+    display_options = DisplayOptions(stays=True, hands_off=True)
+    assert sit(script[:3], [1, "lobby"], terminal=False, display_options=display_options)[0] == []
+    assert sit(script, [1, "lobby"], terminal=False, display_options=display_options)[0] == [
+        Reopen()
+    ]
 
 
 def test_a_second_lobby_does_not_hold_up_the_start():
@@ -96,7 +104,7 @@ def test_a_second_lobby_does_not_hold_up_the_start():
 def test_the_host_is_told_of_the_lobby_the_queue_and_an_old_casino():
     over = Status("stopped", allowed=("rematch", "lobby"), queue=("Dan",), outdated=(1,))
     script = [started(), ROUND, ENDED, over, 5, lobby(), Status("hosting")]
-    asked, text = sit(script, [1, "lobby", 9, "hand"], look=STAYS)
+    asked, text = sit(script, [1, "lobby", 9, "hand"], display_options=STAYS)
     assert asked == [Reopen()]
     assert "Dan is waiting for a seat." in text
     assert text.index("Bob will have to join again") < text.index("The lobby is open.")
@@ -106,10 +114,10 @@ def test_the_host_is_told_of_the_lobby_the_queue_and_an_old_casino():
 def test_the_host_is_first_offered_to_seat_whoever_waits():
     over = Status("stopped", allowed=("rematch", "lobby"))
     script = [started(), ROUND, ENDED, replace(over, queue=("Eero",))]
-    text = sit(script, look=STAYS)[1]
+    text = sit(script, display_options=STAYS)[1]
     assert "To seat them for the next game, type lobby.\nType rematch" in text
     assert "Type lobby to change" not in text
-    later = sit([started(), ROUND, ENDED, over, script[-1]], look=STAYS)[1]
+    later = sit([started(), ROUND, ENDED, over, script[-1]], display_options=STAYS)[1]
     assert later.endswith("Eero is waiting. To seat them for the next game, type lobby.\n")
 
 
@@ -151,7 +159,7 @@ def test_a_nudge_rings_only_the_nudged():
 def test_a_replay_at_the_table_gives_way_to_the_lobby():
     game = [event for event in game_events(me=0) if not isinstance(event, events.MyTurn)]
     typed = [1, "replay", "", "quit", "rematch", "replay", 9, "quit"]
-    asked, text = sit([*game, 5, lobby()], typed, look=STAYS)
+    asked, text = sit([*game, 5, lobby()], typed, display_options=STAYS)
     assert asked == [events.Rematch(), events.Leave()]
     assert "Bob holds" in text and text.count("You are back at the table.") == 1
 

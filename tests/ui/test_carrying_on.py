@@ -6,14 +6,14 @@ import pytest
 
 from casino_p2p import events
 from casino_p2p.events import Absent, CarryOn, Leave, Offered, Status, Warned
+from casino_p2p.ui.display_options import DisplayOptions
 from casino_p2p.ui.json_events import to_json
-from casino_p2p.ui.look import Look
 from casino_p2p.ui.seen_plan import SeenPlan
-from tests.ui.faces import PLAYERS, my_turn, plays, sit, started
 from tests.ui.fake_table import shared_game
+from tests.ui.interfaces import PLAYERS, my_turn, plays, sit, started
 
 ROUND, TURN = my_turn("7H 9S KD", "7C 2D 5S 4H")
-STAYS = Look(cards="letters", stays=True)
+STAYS = DisplayOptions(cards="letters", stays=True)
 WAYS = ("carry on", "carry on with bots")
 FOUR = (*PLAYERS, events.Player("Dan", False, 3))
 PLAYING = Status("playing")
@@ -105,7 +105,7 @@ def test_a_proposer_learns_that_a_silent_computer_can_be_left_out_whole():
 
 def piped(script, *lines):
     """What a script asks, whose lines are all there before the table speaks."""
-    return sit([1, *script], [*lines, None], terminal=False, look=STAYS)[0]
+    return sit([1, *script], [*lines, None], terminal=False, display_options=STAYS)[0]
 
 
 def test_a_scripted_line_waits_until_it_is_allowed():
@@ -117,7 +117,7 @@ def test_after_a_resignation_a_scripted_line_waits_but_not_for_ever():
     resigned = [started(PLAYERS), ROUND, events.Left(1, True), Status("stopped")]
     allowed, refused = replace(BOB_IS_SLOW, phase="stopped"), events.Refused("No.")
     script = [*resigned, 2, refused, 1, events.Notice("Settled."), allowed, 1, refused]
-    _, text = sit(script, [1, "carry on", "oops"], terminal=False, look=STAYS)
+    _, text = sit(script, [1, "carry on", "oops"], terminal=False, display_options=STAYS)
     assert text.index("Settled.") < text.index("The game is over.")
     assert piped(resigned, "carry on") == [CarryOn(False)]
 
@@ -149,7 +149,7 @@ def test_the_others_at_a_computer_stay_when_one_resigns(terminal):
     offered = replace(stopped, offers=(Offered(1, (0,), False), Offered(2, (0,), False)))
     script = [*begun, 2, events.Left(0, True), 1, stopped, 5, offered]
     typed = [1, "resign Ann", 4 * terminal, "carry on", 10, "quit"]
-    asked, text = sit(script, typed, terminal=terminal, look=STAYS)
+    asked, text = sit(script, typed, terminal=terminal, display_options=STAYS)
     assert asked[:2] == [Leave(True, 0), CarryOn(False, (0,) if terminal else None)]
     assert text.endswith("Bob wants to carry on without Ann.\n")
     assert text.count("To do that, type carry on") == 1

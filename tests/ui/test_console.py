@@ -9,7 +9,7 @@ import pytest
 
 from casino_p2p.ui.lines import console
 from casino_p2p.ui.lines.console import MAX_LINE_BYTES, TOO_LONG, LineSplitter, input_lines
-from tests.ui.faces import Streams
+from tests.ui.interfaces import Streams
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and descriptors")
 DATA = "\ufefftake 9♥\t5♠\r\n\r\n  trail KD  \nlast".encode()
@@ -52,7 +52,7 @@ def test_output_that_nobody_reads_is_given_up(monkeypatch):
         assert output.closed
         assert output.backlog < 210_000
         os.close(unread)
-        output.finish(patient=True)
+        output.finish(wait=True)
 
 
 @posix
@@ -69,8 +69,8 @@ def test_a_dumb_terminal_keeps_the_next_line_for_the_next_reader(monkeypatch):
         assert (rest.result(30), stdin.readline()) == ([], "two\n")
 
 
-def launch(face, **streams):
-    command = [sys.executable, "-m", "tests.ui.fake_table", face]
+def launch(interface, **streams):
+    command = [sys.executable, "-m", "tests.ui.fake_table", interface]
     pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE) | streams
     return subprocess.Popen(command, cwd=Path(__file__).parents[2], **pipes)
 

@@ -1,4 +1,4 @@
-"""Several people at one computer, in the plain and JSON faces: no hand is seen out of its turn."""
+"""Several people at one computer, in plain lines and JSON: no hand is seen out of its turn."""
 
 import re
 import sys
@@ -8,9 +8,9 @@ import pytest
 
 from casino_p2p import events
 from casino_p2p.rules import Rules
-from casino_p2p.ui.lines import json_face, plain
-from tests.ui.faces import objects, piped, plays, sit
+from casino_p2p.ui.lines import json_interface, plain
 from tests.ui.fake_table import FakeTable, first_move, shared_game
+from tests.ui.interfaces import objects, piped, plays, sit
 
 CLEAR = "\x1b[H\x1b[2J\x1b[3J"
 GAME = list(shared_game())
@@ -34,7 +34,7 @@ def test_json_shows_a_hand_only_in_its_turn_and_takes_that_seats_move(draw):
     game = list(shared_game((0, 2), seats=3, rules=Rules(target=1, draw=draw)))
     views = [event.view for event in game if isinstance(event, events.MyTurn)]
     moves = [str(first_move(view)) for view in views]
-    ending, text = piped(json_face, table := FakeTable(game), moves)
+    ending, text = piped(json_interface, table := FakeTable(game), moves)
     told = objects(text)
     turns = [(each["seat"], each["hand"]) for each in told if each["event"] == "turn"]
     assert turns == [(view.seat, list(map(str, view.hand))) for view in views]
@@ -95,7 +95,7 @@ def test_who_speaks_and_who_resigns():
 
 def test_hints_for_one_of_two():
     script = [replace(GAME[0], hints=False), events.Status("playing", hinted=(0,)), *GAME[1:]]
-    _, text = piped(json_face, FakeTable(script), ["hint", MOVES[0], "hint"])
+    _, text = piped(json_interface, FakeTable(script), ["hint", MOVES[0], "hint"])
     answers = [each for each in objects(text) if each["event"] in ("refused", "hint")]
     assert "only for Ann" in answers[0]["reason"]
     assert str(ANN.parse(answers[1]["move"])) == answers[1]["move"]

@@ -1,4 +1,4 @@
-"""The plain face on a real pseudo-terminal, as a terminal emulator shows it."""
+"""The plain interface on a real pseudo-terminal, as a terminal emulator shows it."""
 
 import contextlib
 import os

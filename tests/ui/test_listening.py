@@ -1,4 +1,4 @@
-"""The plain face's words for those who hear it and cannot look back."""
+"""The plain interface's words for those who hear it and cannot look back."""
 
 from dataclasses import replace
 
@@ -7,8 +7,8 @@ import pytest
 from casino_p2p import events
 from casino_p2p.rules import Rules
 from casino_p2p.ui.lines import plain
-from tests.ui.faces import my_turn, piped, plays, sit, started
 from tests.ui.fake_table import FakeTable, game_events, my_moves
+from tests.ui.interfaces import my_turn, piped, plays, sit, started
 
 GAME = [started(), *my_turn("3C 8H 9S KD", "5S 4H 8C [8: 6S 2H]")]
 

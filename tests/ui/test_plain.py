@@ -6,10 +6,10 @@ import pytest
 from casino_p2p import events
 from casino_p2p.rules import DECK, Rules, cards_text
 from casino_p2p.rules.listing import CardMoves
+from casino_p2p.ui.display_options import DisplayOptions
 from casino_p2p.ui.lines import plain
-from casino_p2p.ui.look import Look
-from tests.ui.faces import PLAYERS, lobby, my_turn, piped, plays, sit, started
 from tests.ui.fake_table import FakeTable, game_events, my_moves
+from tests.ui.interfaces import PLAYERS, lobby, my_turn, piped, plays, sit, started
 
 ROUND, TURN = my_turn("3C 7H 9S KD", "7C 2D 5S 4H [8: 6S 2H]")
 GAME = [started(), ROUND, TURN]
@@ -73,7 +73,7 @@ def test_words_never_abbreviate_a_card(rules, seats):
     moves = my_moves(rules=rules, seats=seats)
     lines = [*asking, *moves[:9], *asking, *moves[9:]]
     table = FakeTable(game_events(rules, seats, me=0))
-    ending, text = piped(plain, table, lines, Look(cards="words"))
+    ending, text = piped(plain, table, lines, DisplayOptions(cards="words"))
     assert ending.outcome == "finished"
     assert " of diamonds" in text
     assert not re.search(r"\b(10|[2-9AJQK])[SHDC]\b|[♠♥♦♣\x1b\r]", text)
@@ -123,7 +123,9 @@ def test_escape_codes_and_markup_show_as_text():
 
 def test_characters_that_the_encoding_lacks_do_not_crash():
     players = (PLAYERS[0], events.Player("李", False, 1))
-    _, text = piped(plain, FakeTable([started(players), ROUND, TURN]), [], Look(), "ascii")
+    _, text = piped(
+        plain, FakeTable([started(players), ROUND, TURN]), [], DisplayOptions(), "ascii"
+    )
     assert "?'s build of 8: 6? 2?" in text
 
 
@@ -154,7 +156,7 @@ def test_a_long_wait_is_mentioned_ever_more_rarely():
     ]
 
 
-STAYS = Look(cards="letters", stays=True)
+STAYS = DisplayOptions(cards="letters", stays=True)
 WAYS = ("carry on", "carry on with bots")
 
 
@@ -163,7 +165,7 @@ def test_who_left_and_which_deal_was_void():
     gone = events.Status("stopped", (events.Absent(2, "resigned"),), (), WAYS, (2,))
     offered = replace(gone, offers=(events.Offered(1, (2,), bots=False),))
     script = [started(PLAYERS), ROUND, events.Left(2, resigned=True), gone, offered, following]
-    _, text = sit(script, look=STAYS)
+    _, text = sit(script, display_options=STAYS)
     assert "Cat resigns. Deal 1 does not count.\nCarrying on leaves out Cat." in text
     assert "Bob wants to carry on without Cat.\nCarrying on leaves out Cat." in text
     assert "standings.\nTo agree, type carry on.\n" in text
@@ -175,7 +177,7 @@ def test_an_offer_that_matches_mine_asks_for_nothing():
     players = (*PLAYERS[:2], events.Player("Robo", True, 0))
     offers = tuple(events.Offered(seat, (), False) for seat in (0, 2, 1))
     told = [events.Status("stopped", (), offers[:n], ("rematch",)) for n in (1, 2, 3)]
-    _, text = sit([started(players), *told], look=STAYS)
+    _, text = sit([started(players), *told], display_options=STAYS)
     assert text.endswith("You want a rematch.\nBob wants a rematch.\n")
 
 
@@ -225,7 +227,9 @@ def test_a_cheat_gets_an_account_and_the_evidence():
 
 @pytest.mark.parametrize(("wait", "bell", "rings"), [(1, True, 0), (9, True, 1), (9, False, 0)])
 def test_the_bell_rings_only_after_a_wait(wait, bell, rings):
-    _, text = sit([started(), ROUND, wait, TURN], bell=True, look=Look(bell=bell))
+    _, text = sit(
+        [started(), ROUND, wait, TURN], bell=True, display_options=DisplayOptions(bell=bell)
+    )
     assert text.count("\a") == rings
 
 

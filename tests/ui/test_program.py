@@ -11,8 +11,8 @@ from casino_p2p.rules import Rules
 from casino_p2p.ui import program
 from casino_p2p.ui.program import Program
 from tests.processes import AUTO, Casino, python_command
-from tests.ui.faces import my_turn, objects, plays, started
 from tests.ui.fake_table import FakeTable, game_events
+from tests.ui.interfaces import my_turn, objects, plays, started
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX commands and signals")
 EXAMPLE = Path(__file__).parents[2] / "examples/bot.py"

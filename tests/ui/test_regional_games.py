@@ -6,9 +6,9 @@ from casino_p2p import events
 from casino_p2p.rules import Rules, View
 from casino_p2p.rules.scoring import Majorities
 from casino_p2p.ui.json_events import to_json
-from tests.ui.faces import sit, started
 from tests.ui.fake_table import game_events
 from tests.ui.full.harness import at_table, game, turn
+from tests.ui.interfaces import sit, started
 
 FINNISH = Rules.preset("finnish")
 SHORT_SPADE = Rules.preset("spade").with_house(["target=4"])

@@ -1,30 +1,30 @@
-"""When a line is obeyed, and when the face leaves."""
+"""When a line is carried out, and when the interface leaves."""
 
 import pytest
 
 from casino_p2p import events
 from casino_p2p.events import Leave
 from casino_p2p.rules import Rules
-from casino_p2p.ui.lines import json_face, plain
-from casino_p2p.ui.look import Look
-from tests.ui.faces import PLAYERS, Streams, lobby, my_turn, piped, plays, sit, started
+from casino_p2p.ui.display_options import DisplayOptions
+from casino_p2p.ui.lines import json_interface, plain
 from tests.ui.fake_table import FakeTable, game_events, my_moves
+from tests.ui.interfaces import PLAYERS, Streams, lobby, my_turn, piped, plays, sit, started
 
 LISTENING = events.Listening(21052, (("127.0.0.1", "this machine"),))
 ROUND, TURN = my_turn("7H 9S KD", "7C 2D 5S 4H")
 ENDED = events.GameEnded((21, 3), (0,), "cd" * 32)
 
 
-@pytest.mark.parametrize("face", [plain, json_face])
+@pytest.mark.parametrize("interface", [plain, json_interface])
 @pytest.mark.parametrize("tail", [[], ["quit"]])
-def test_a_script_of_exactly_all_the_moves_sees_the_game_end(face, tail):
+def test_a_script_of_exactly_all_the_moves_sees_the_game_end(interface, tail):
     options = {"seats": 3}  # The dealer, seat 0, moves last in deal 1 and not in later ones.
     options["rules"] = Rules(target=8)
     told = list(game_events(me=0, **options))
     assert told[-3].seat != 0
     moves = my_moves(**options)
     table = FakeTable(game_events(me=0, **options))
-    ending, text = piped(face, table, moves + tail)
+    ending, text = piped(interface, table, moves + tail)
     assert plays(table.asked) == moves
     assert "game_end" in text or "the game. Final score" in text
     assert tail or ending.outcome == "finished"
@@ -67,20 +67,23 @@ def test_a_live_program_is_heard_out_of_turn():
 
 
 @pytest.mark.parametrize(
-    ("script", "look", "leaves"),
+    ("script", "display_options", "leaves"),
     [
-        ([LISTENING, lobby()], Look(), True),
-        ([LISTENING, lobby(wanted=2)], Look(), False),
-        ([lobby(PLAYERS[:2], seat=1)], Look(), False),
-        ([started(), ROUND], Look(), False),
-        ([started(), ROUND, events.Waiting(1, 10, False)], Look(), True),
-        ([started(), ROUND, events.Waiting(1, 10, False)], Look(hands_off=True), False),
-        ([started(), ROUND, ENDED], Look(stays=True), True),
-        ([started(), ROUND, ENDED], Look(stays=True, hands_off=True), True),
+        ([LISTENING, lobby()], DisplayOptions(), True),
+        ([LISTENING, lobby(wanted=2)], DisplayOptions(), False),
+        ([lobby(PLAYERS[:2], seat=1)], DisplayOptions(), False),
+        ([started(), ROUND], DisplayOptions(), False),
+        ([started(), ROUND, events.Waiting(1, 10, False)], DisplayOptions(), True),
+        ([started(), ROUND, events.Waiting(1, 10, False)], DisplayOptions(hands_off=True), False),
+        ([started(), ROUND, ENDED], DisplayOptions(stays=True), True),
+        ([started(), ROUND, ENDED], DisplayOptions(stays=True, hands_off=True), True),
     ],
 )
-def test_the_end_of_piped_input(script, look, leaves):
-    assert sit(script, [None], terminal=False, look=look)[0] == [Leave()] * leaves
+def test_the_end_of_piped_input(script, display_options, leaves):
+    assert (
+        sit(script, [None], terminal=False, display_options=display_options)[0]
+        == [Leave()] * leaves
+    )
 
 
 def test_ctrl_d_leaves_at_once():
@@ -88,10 +91,12 @@ def test_ctrl_d_leaves_at_once():
 
 
 def test_a_piped_rematch_waits_for_the_end_and_for_the_others():
-    look = Look(stays=True, hands_off=True)
+    display_options = DisplayOptions(stays=True, hands_off=True)
     script = [1, started(), ROUND, 5]
-    assert sit(script, ["rematch", None], terminal=False, look=look)[0] == []
-    asked, _ = sit([*script, ENDED], ["rematch", None], terminal=False, look=look)
+    assert sit(script, ["rematch", None], terminal=False, display_options=display_options)[0] == []
+    asked, _ = sit(
+        [*script, ENDED], ["rematch", None], terminal=False, display_options=display_options
+    )
     assert asked == [events.Rematch()]
 
 
@@ -178,6 +183,6 @@ def test_lines_spent_on_a_game_that_has_gone_on_are_there_for_the_next_table():
 
     first, second = GoneOn([started(), ROUND, ENDED, 0.1]), FakeTable([lobby()], stays=True)
     with Streams(b"say hello\n"):
-        assert isinstance(json_face.run(first, Look()), events.MovedOn)
-        json_face.run(second, Look())
+        assert isinstance(json_interface.run(first, DisplayOptions()), events.MovedOn)
+        json_interface.run(second, DisplayOptions())
     assert second.asked == [events.Say("hello"), Leave()]

@@ -3,15 +3,15 @@ import re
 import pytest
 
 from casino_p2p.rules import PRESETS, Over
+from casino_p2p.ui.display_options import DisplayOptions
 from casino_p2p.ui.lessons import course
 from casino_p2p.ui.lines import tutorial
-from casino_p2p.ui.look import Look
-from tests.ui.faces import Streams
+from tests.ui.interfaces import Streams
 
 
-def learn(lines, cards="letters", preset="classic"):
+def apply(lines, cards="letters", preset="classic"):
     with Streams("\n".join(lines).encode()) as streams:
-        tutorial.run(Look(cards=cards), course(preset))
+        tutorial.run(DisplayOptions(cards=cards), course(preset))
     return streams.text
 
 
@@ -39,7 +39,7 @@ def test_what_a_lesson_promises_comes_true(preset):
 
 
 def test_a_child_gets_short_sentences_even_when_refused():
-    text = learn(["trail 9", "take 5H 2D", "take 5H 5C", "take 3S 3D"], preset="bundles")
+    text = apply(["trail 9", "take 5H 2D", "take 5H 5C", "take 3S 3D"], preset="bundles")
     assert "Good try!" in text and "Not allowed: Look, there are two 3s" in text
     for lesson in course("bundles").lessons:
         said = f"{lesson.text} {lesson.task} {lesson.praise} {lesson.nudge}"
@@ -49,13 +49,13 @@ def test_a_child_gets_short_sentences_even_when_refused():
 @pytest.mark.parametrize("preset", PRESETS)
 def test_the_whole_tutorial_in_words(preset):
     moves = (lesson.solution.text("words") for lesson in course(preset).lessons)
-    text = learn(["help", *moves], "words", preset)
+    text = apply(["help", *moves], "words", preset)
     assert course(preset).closing in text
     assert not re.search(r"\b(10|[2-9AJQK])[SHDC]\b|[♠♥♦♣]", text)
 
 
 def test_a_wrong_move_keeps_the_lesson_open():
-    text = learn(["trail 3", "take 3 7", "pair", "hint", "hint"])
+    text = apply(["trail 3", "take 3 7", "pair", "hint", "hint"])
     for answer in ("That is allowed", "Not allowed: ", "Not understood: ", "Type take QH QC"):
         assert answer in text
     assert "Lesson 2" not in text
@@ -63,19 +63,19 @@ def test_a_wrong_move_keeps_the_lesson_open():
 
 
 def test_the_list_and_skipping():
-    assert "Lesson 3 of" in learn(["moves", "#1", "skip"])
+    assert "Lesson 3 of" in apply(["moves", "#1", "skip"])
 
 
 @pytest.mark.parametrize("line", ["build 8H 2D", "build 8 8H 2D", "build 8", "build 8 QD 2D"])
 def test_lesson_five_explains_a_refusal_in_its_own_terms(line):
-    refusal = learn([*["skip"] * 4, line]).splitlines()[-2]
+    refusal = apply([*["skip"] * 4, line]).splitlines()[-2]
     assert refusal.startswith("Not ")
     assert "Your eight stays in your hand" in refusal
     assert "house rule" not in refusal
 
 
 def test_repeat_and_short_forms():
-    text = learn(["r", "m", "h"])
+    text = apply(["r", "m", "h"])
     assert text.count("Lesson 1 of") == 2
     assert text.count("Your hand: 3S QH") == 3
     assert "#1 take QH QC" in text

@@ -6,8 +6,8 @@ from functools import partial
 
 from casino_p2p.events import Ending, Table
 from casino_p2p.history.replay import Replay
+from casino_p2p.ui.display_options import DisplayOptions
 from casino_p2p.ui.lessons import CLASSIC, Course
-from casino_p2p.ui.look import Look
 from casino_p2p.ui.state import Terminated
 
 from .app import CasinoApp
@@ -22,7 +22,7 @@ from .tutorial import TutorialScreen
 __all__ = ["StartScreen", "choose_start", "run", "run_replay", "run_review", "run_tutorial"]
 
 
-def run(table: Table, look: Look) -> Ending:
+def run(table: Table, display_options: DisplayOptions) -> Ending:
     """Sit at `table`, from its lobby until we leave. Raises `TableError`."""
     controller = TableController(table.ask)
     session = controller.session
@@ -38,27 +38,27 @@ def run(table: Table, look: Look) -> Ending:
         if number != signal.SIGINT:  # Ctrl-C is the user's own choice.
             session.leave = replace(session.leave, interrupted=True)
 
-    ending = run_app(controller.first, look, main, signalled)
+    ending = run_app(controller.first, display_options, main, signalled)
     return Terminated(ending.outcome, ending.message) if caught else ending
 
 
-def choose_start(screen: StartScreen, look: Look) -> list[str] | None:
+def choose_start(screen: StartScreen, display_options: DisplayOptions) -> list[str] | None:
     """The command line to run next, or None to quit."""
-    return show(screen, look)
+    return show(screen, display_options)
 
 
-def run_tutorial(look: Look, course: Course = CLASSIC) -> bool:
+def run_tutorial(display_options: DisplayOptions, course: Course = CLASSIC) -> bool:
     """Teach the course on the table's own screen. Returns whether "Play now" was chosen."""
     screen = TutorialScreen(course)
-    show(screen, look)
+    show(screen, display_options)
     return screen.play_now
 
 
-def run_replay(replay: Replay, look: Look, name: str | None = None) -> None:
+def run_replay(replay: Replay, display_options: DisplayOptions, name: str | None = None) -> None:
     """`replay` has at least one step. The mistakes of `name` are marked."""
-    show(ReplayScreen(replay, name), look)
+    show(ReplayScreen(replay, name), display_options)
 
 
-def run_review(replay: Replay, look: Look, name: str, think: float) -> None:
+def run_review(replay: Replay, display_options: DisplayOptions, name: str, think: float) -> None:
     """Judge each move of `name` for `think` seconds, and show the costliest."""
-    show(ReviewScreen(replay, name, think), look)
+    show(ReviewScreen(replay, name, think), display_options)

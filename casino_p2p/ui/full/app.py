@@ -20,7 +20,7 @@ from textual.timer import Timer
 from textual.widget import Widget
 from textual.worker import WorkerFailed
 
-from casino_p2p.ui.look import Look
+from casino_p2p.ui.display_options import DisplayOptions
 
 from .keys import Key, bind
 from .prose import Prose, TitleBar
@@ -48,18 +48,20 @@ class CasinoApp(App[list[str]], inherit_bindings=False):
         bind("ctrl+l", "redraw"),
     ]
 
-    def __init__(self, first: MainScreen, look: Look) -> None:
+    def __init__(self, first: MainScreen, display_options: DisplayOptions) -> None:
         # Textual takes an empty NO_COLOR for a set one, and the palette must agree with it.
         depth = Console(force_terminal=True, legacy_windows=False).color_system
-        self.palette = Palette(look, None if "NO_COLOR" in os.environ else depth, os.environ)
+        self.palette = Palette(
+            display_options, None if "NO_COLOR" in os.environ else depth, os.environ
+        )
         super().__init__(ansi_color=True)
         self.theme, self.animation_level = "ansi-dark", "none"
         self.console.push_theme(self.palette.theme())
-        self.first, self.look = first, look
+        self.first, self.display_options = first, display_options
         #: A fault of ours, to be raised once the terminal is restored.
         self.failure: BaseException | None = None
         self.last_input_at = monotonic()
-        self._ascii = [AsciiFilter()] if look.ascii_only else []
+        self._ascii = [AsciiFilter()] if display_options.ascii_only else []
 
     def get_default_screen(self) -> MainScreen:
         return self.first

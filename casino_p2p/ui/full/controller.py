@@ -8,7 +8,7 @@ from rich.text import Text
 from textual.timer import Timer
 
 from casino_p2p import events
-from casino_p2p.ui.look import BELL_AFTER_SECONDS
+from casino_p2p.ui.display_options import BELL_AFTER_SECONDS
 
 from .app import CasinoApp
 from .countdown import Countdown
@@ -70,7 +70,7 @@ class TableController:
             isinstance(event, events.Lobby) and not scene.lobby
         ):
             self._begin_table(event)
-        scene.learn(event)
+        scene.apply(event)
         if isinstance(self.screen, LobbyScreen) and not scene.lobby:  # We are back in the queue.
             self.screen, self._new_table = self.first, True
         self.session.seen_plan.update(scene.status.without, monotonic())
@@ -119,7 +119,7 @@ class TableController:
         app.update_views()
 
     def _ring(self) -> None:
-        if self.app.look.bell:
+        if self.app.display_options.bell:
             self.app.bell()
 
     def _announce(self, news: Text) -> None:
@@ -137,6 +137,6 @@ class TableController:
             self._bot_timer.stop()
         if seat is not None and scene.shares_my_machine(seat) and not (scene.view or scene.covered):
             if seconds and not self.pacer.waiting:
-                scene.learn(events.Waiting(seat, seconds, reachable=True))
+                scene.apply(events.Waiting(seat, seconds, reachable=True))
             again = partial(self._wait_for_my_bot, seconds + _BOT_SECONDS)
             self._bot_timer = self._later(_BOT_SECONDS, again)

@@ -51,7 +51,7 @@ class DealEndDialog(OfferDialog):
         return self._buttons
 
     def on_mount(self) -> None:
-        if self.app.look.hands_off:
+        if self.app.display_options.hands_off:
             self.app.later(self.session.pacer.pause * _SHEET_PAUSES, self._go_on_unattended)
 
     def _go_on_unattended(self) -> None:
@@ -62,7 +62,7 @@ class DealEndDialog(OfferDialog):
             self.action_close()
         elif session.over and session.closed:
             app.exit()
-        elif not (session.over and app.look.stays):
+        elif not (session.over and app.display_options.stays):
             app.later(1, self._go_on_unattended)
 
     def action_close(self) -> None:
@@ -109,7 +109,7 @@ class DealEndDialog(OfferDialog):
         self._lobby.display = self._may_reopen and not queue
         self._replay.display = scene.stopped and scene.moves_checked > 0
         self._review.display = self._replay.display and bool(scene.people)
-        self.show_offers(ways_on(self.session, self.app.look) if over else ())
+        self.show_offers(ways_on(self.session, self.app.display_options) if over else ())
         # The cursor stays with the first button, unless the user has moved it.
         first = next(button for button in self._buttons if button.display)
         if self.focused in (None, self._default):

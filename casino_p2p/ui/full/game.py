@@ -10,7 +10,7 @@ from casino_p2p import events
 from casino_p2p.bots import hint
 from casino_p2p.rules import Move
 from casino_p2p.ui import words
-from casino_p2p.ui.look import SLIP_SECONDS
+from casino_p2p.ui.display_options import SLIP_SECONDS
 from casino_p2p.ui.wording import join_lines
 
 from .deal_end import DealEndDialog
@@ -172,7 +172,7 @@ class GameScreen(SessionScreen, TypedMoveScreen):
             self.app.show(call_off_dialog(self.session))
 
     def action_carry_on(self) -> None:
-        if ways_on(self.session, self.app.look):
+        if ways_on(self.session, self.app.display_options):
             self.app.show(CarryOnDialog(self.session))
 
     def action_score(self) -> None:
@@ -202,7 +202,7 @@ class GameScreen(SessionScreen, TypedMoveScreen):
 
     @property
     def may_type(self) -> bool:
-        return not (self.app.look.hands_off or self.session.over or self.sheet_due)
+        return not (self.app.display_options.hands_off or self.session.over or self.sheet_due)
 
     def run_command(self, text: str) -> bool:
         if text.lower() == "undo":
@@ -250,7 +250,7 @@ class GameScreen(SessionScreen, TypedMoveScreen):
             (self.picker and scene.may_hint, Key("H", "Hint", "hint")),
             (self._may_nudge, Key("!", "Nudge", "nudge")),
             (self._may_call_off, Key("O", "Back to lobby", "call_off")),
-            (ways_on(self.session, self.app.look), Key("G", "Carry on", "carry_on")),
+            (ways_on(self.session, self.app.display_options), Key("G", "Carry on", "carry_on")),
         )
         # In a narrow window the last keys are left out, and Tab is the least needed.
         tab = [key for key in keys if key.key == "Tab"]

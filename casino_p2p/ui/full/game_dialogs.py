@@ -8,7 +8,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 
 from casino_p2p import events
-from casino_p2p.ui.look import Look
+from casino_p2p.ui.display_options import DisplayOptions
 from casino_p2p.ui.state import OFFERS
 
 from .dialogs import Confirm, Dialog
@@ -27,9 +27,9 @@ _WAYS = {
 }
 
 
-def ways_on(session: Session, look: Look) -> list[str]:
+def ways_on(session: Session, display_options: DisplayOptions) -> list[str]:
     """Return the words of `OFFERS` that have a button now."""
-    return session.scene.ways_on if look.stays and not session.closed else []
+    return session.scene.ways_on if display_options.stays and not session.closed else []
 
 
 def company(scene: Scene) -> list[Text]:

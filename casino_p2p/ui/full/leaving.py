@@ -26,7 +26,7 @@ class LeaveDialog(Confirm):
 
     @property
     def _others_stay(self) -> bool:
-        return self._session.scene.shared and self.app.look.stays
+        return self._session.scene.shared and self.app.display_options.stays
 
     def _ask_again(self) -> None:
         scene = self._session.scene

@@ -63,13 +63,13 @@ class PracticeScreen(TypedMoveScreen):
 
     def play(self, move: Move) -> None:
         for event in self.practice.play(move):
-            self.scene.learn(event)
+            self.scene.apply(event)
         self._go_on()
 
     def _go_on(self) -> None:
         view = self.practice.view
         if view and view.seat == self.practice.seat:
-            self.scene.learn(events.MyTurn(view))
+            self.scene.apply(events.MyTurn(view))
             self.begin_turn(view)
         else:
             self.picker = None

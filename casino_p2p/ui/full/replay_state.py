@@ -27,7 +27,7 @@ def advance(scene: Scene, replay: Replay, steps: range, name: str | None) -> Non
             if isinstance(event, events.Started):
                 seat = names.index(name) if name in names else None
                 event = replace(event, seat=seat, people=())
-            scene.learn(event)
+            scene.apply(event)
         scene.open_hands = dict(enumerate(replay.steps[index].hands))
 
 

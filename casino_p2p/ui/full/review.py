@@ -87,7 +87,7 @@ class ReviewScreen(Form, MainScreen):
         )
         yield self._averages
         if went := list(leads(self.replay, name)):
-            yield Prose(*review.lead(name, went, unit, self.app.look), classes="section")
+            yield Prose(*review.lead(name, went, unit, self.app.display_options), classes="section")
 
     def _position(self, mistake: Judged) -> TableView:
         step, style = mistake.choice.step - 1, self.app.palette.card_style

@@ -64,12 +64,12 @@ class Scene(TableState):
             return False
         return event.past and event.game == self.game.game
 
-    def learn(self, event: events.Event) -> None:
+    def apply(self, event: events.Event) -> None:
         if self.queued and isinstance(event, events.Lobby):
             self.log.clear()  # All that it says is that we must wait.
         elif self.is_retold(event):
             self.log.clear()  # Moves that were taken back must not stay in it.
-        super().learn(event)
+        super().apply(event)
         words, ink = self.words, _INKS.get(type(event), "")
         news = words.news(event)
         match event:

@@ -12,8 +12,8 @@ from collections.abc import Awaitable, Callable, Iterator
 from typing import Any, TextIO, TypeVar
 
 from casino_p2p.events import TableError
+from casino_p2p.ui.display_options import DisplayOptions
 from casino_p2p.ui.lines.console import TOO_LONG, LineSplitter
-from casino_p2p.ui.look import Look
 
 from .app import CasinoApp, MainScreen
 
@@ -24,10 +24,10 @@ _BORROWED = ("SIGTSTP", "SIGCONT", "SIGWINCH")
 _LAST_ERRORS = 20
 
 
-def show(screen: MainScreen, look: Look) -> list[str] | None:
+def show(screen: MainScreen, display_options: DisplayOptions) -> list[str] | None:
     """Run a screen until it closes. A signal to end takes effect once the terminal is restored."""
     caught: list[int] = []
-    result = run_app(screen, look, lambda app: app.run_async(), caught.append)
+    result = run_app(screen, display_options, lambda app: app.run_async(), caught.append)
     for number in caught:
         signal.raise_signal(number)
     return result
@@ -35,14 +35,14 @@ def show(screen: MainScreen, look: Look) -> list[str] | None:
 
 def run_app(
     screen: MainScreen,
-    look: Look,
+    display_options: DisplayOptions,
     main: Callable[[CasinoApp], Awaitable[T]],
     signalled: Callable[[int], object],
 ) -> T:
     """Run `main`, which runs the application. A signal to end only closes the application."""
 
     async def guarded() -> T:
-        app = CasinoApp(screen, look)
+        app = CasinoApp(screen, display_options)
         loop = asyncio.get_running_loop()
 
         def end(number: int) -> None:

@@ -10,7 +10,7 @@ from rich.style import Style
 from rich.theme import Theme
 from textual.filter import LineFilter
 
-from casino_p2p.ui.look import Look
+from casino_p2p.ui.display_options import DisplayOptions
 
 from .text import graphemes
 
@@ -60,17 +60,20 @@ _ASCII = str.maketrans("╭╮╰╯─│▏▸◂·…━░←→↑↓–—
 class Palette:
     """How this terminal shows each role. `depth` is Rich's name for its colour system."""
 
-    def __init__(self, look: Look, depth: str | None, environ: Mapping[str, str]) -> None:
-        self.look = look
+    def __init__(
+        self, display_options: DisplayOptions, depth: str | None, environ: Mapping[str, str]
+    ) -> None:
+        self.display_options = display_options
         #: With no colour, outlines and brackets do the work of backgrounds.
         self.outlined = depth is None or bool(environ.get("NO_COLOR"))
         self.rich = not self.outlined and depth in ("256", "truecolor")
-        self.light = look.theme == "light" or (
-            look.theme == "auto" and environ.get("COLORFGBG", "").split(";")[-1] in ("7", "15")
+        self.light = display_options.theme == "light" or (
+            display_options.theme == "auto"
+            and environ.get("COLORFGBG", "").split(";")[-1] in ("7", "15")
         )
         self.suits = (
             ("black", "red", "blue", "green")
-            if look.four_colour
+            if display_options.four_colour
             else ("black", "red", "red", "black")
         )
         self._mixed: dict[tuple[str, str], Style] = {}
@@ -102,13 +105,17 @@ class Palette:
     @property
     def card_style(self) -> str:
         """How cards are written in a sentence."""
-        wanted = self.look.cards
-        return "letters" if wanted == "symbols" and self.look.ascii_only else wanted
+        wanted = self.display_options.cards
+        return "letters" if wanted == "symbols" and self.display_options.ascii_only else wanted
 
     @property
     def face_style(self) -> str:
         """How cards are written where words would not fit."""
-        return "letters" if self.card_style == "letters" or self.look.ascii_only else "symbols"
+        return (
+            "letters"
+            if self.card_style == "letters" or self.display_options.ascii_only
+            else "symbols"
+        )
 
 
 def _css(colour: Color | None) -> str:

@@ -75,8 +75,8 @@ class TutorialScreen(TypedMoveScreen):
     def _begin(self) -> None:
         view, self.note = self.course.lessons[self.number].view, Text()
         rules, scores = view.position.rules, view.position.scores
-        self.scene.learn(events.Started(0, _PLAYERS, rules, "", True, scores, None))
-        self.scene.learn(events.Round(view.position, False, view.hand))
+        self.scene.apply(events.Started(0, _PLAYERS, rules, "", True, scores, None))
+        self.scene.apply(events.Round(view.position, False, view.hand))
         self.begin_turn(view)
 
     def play(self, move: Move) -> None:
@@ -84,7 +84,7 @@ class TutorialScreen(TypedMoveScreen):
         passed, comment = lesson.judge(move)
         if passed:
             before, kept = lesson.view.position, tuple(set(scene.hand) - {move.card})
-            scene.learn(replace(events.Moved.of(before, move, before.play(move)), hand=kept))
+            scene.apply(replace(events.Moved.of(before, move, before.play(move)), hand=kept))
             self.picker = None
         else:
             self._begin()

@@ -1,4 +1,4 @@
-"""The tutorial's lessons, for any face to show. Texts write cards as `8H`: restyle them."""
+"""The tutorial's lessons, for any interface to show. Texts write cards as `8H`: restyle them."""
 
 from casino_p2p.rules import Rules
 from casino_p2p.ui.lessons.bundles import BUNDLES

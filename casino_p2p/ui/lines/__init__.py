@@ -1,1 +1,1 @@
-"""The faces that read and write lines: plain sentences, and JSON."""
+"""The interfaces that read and write lines: plain sentences, and JSON."""

@@ -190,11 +190,11 @@ class BackgroundOutput(Output):
             self._queued += len(text)
             self._texts.put(text)
 
-    def finish(self, *, patient: bool) -> None:
-        """Wait until all is written, or unless `patient` for a second at most."""
+    def finish(self, *, wait: bool) -> None:
+        """Wait until all is written, or unless `wait` for a second at most."""
         self._texts.put(None)
         with contextlib.suppress(KeyboardInterrupt):
-            self._thread.join(None if patient and not self.closed else 1)
+            self._thread.join(None if wait and not self.closed else 1)
 
     def _drain(self) -> None:
         while not self.closed and (text := self._texts.get()) is not None:

@@ -1,4 +1,4 @@
-"""What the plain face says before the game."""
+"""What the plain interface says before the game."""
 
 from casino_p2p import events
 from casino_p2p.rules import Rules

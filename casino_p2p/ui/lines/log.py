@@ -26,7 +26,7 @@ class Log:
         self._state, self._style = state, style
         self._lines: deque[str] = deque(maxlen=MAX_LINES)
 
-    def hear(self, event: events.Event) -> None:
+    def on_event(self, event: events.Event) -> None:
         words = TableWording(self._state, self._style)
         if isinstance(event, events.Started):
             self._lines.clear()

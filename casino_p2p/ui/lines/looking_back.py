@@ -6,9 +6,9 @@ import trio
 
 from casino_p2p import events
 from casino_p2p.history.replay import Replay
+from casino_p2p.ui.display_options import DisplayOptions
 from casino_p2p.ui.lines.replay import Stepper, export
 from casino_p2p.ui.lines.review import review_text
-from casino_p2p.ui.look import Look
 from casino_p2p.ui.state import TableState
 from casino_p2p.ui.words import BadCommand, person
 
@@ -16,8 +16,8 @@ from casino_p2p.ui.words import BadCommand, person
 class LookingBack:
     """A person steps through the replay, and a program is given it whole."""
 
-    def __init__(self, state: TableState, look: Look, human: bool) -> None:
-        self._state, self._look, self._human = state, look, human
+    def __init__(self, state: TableState, display_options: DisplayOptions, human: bool) -> None:
+        self._state, self._display_options, self._human = state, display_options, human
         self._stepper: Stepper | None = None
 
     @property
@@ -25,7 +25,7 @@ class LookingBack:
         """Lines are for `step`."""
         return self._stepper is not None and not self._stepper.done
 
-    def hear(self, event: events.Event) -> None:
+    def on_event(self, event: events.Event) -> None:
         """A replay gives way to the lobby or the next game."""
         if isinstance(event, events.Lobby | events.Started):
             self._stepper = None
@@ -33,8 +33,8 @@ class LookingBack:
     def replay(self) -> list[str]:
         """Its opening lines. Raises BadCommand."""
         if not self._human:
-            return list(export(self._game(), self._look.cards))
-        self._stepper = Stepper(self._game(), self._look.cards)
+            return list(export(self._game(), self._display_options.cards))
+        self._stepper = Stepper(self._game(), self._display_options.cards)
         return self._stepper.opening()
 
     def step(self, line: str) -> list[str]:
@@ -52,7 +52,7 @@ class LookingBack:
         if self._human:
             answer(["Judging the moves. That takes a few seconds for each deal."])
         lines = await trio.to_thread.run_sync(
-            review_text, game, name, self._look, abandon_on_cancel=True
+            review_text, game, name, self._display_options, abandon_on_cancel=True
         )
         answer(lines)
 

@@ -1,11 +1,11 @@
-"""What the plain face says about each event: the news, then the cards and what to type."""
+"""What the plain interface says about each event: the news, then the cards and what to type."""
 
 from casino_p2p import events
 from casino_p2p.rules import Position, View
+from casino_p2p.ui.display_options import DisplayOptions
 from casino_p2p.ui.lines.answers import open_hands
 from casino_p2p.ui.lines.lobby_news import invitation, lobby_news, rules_line
 from casino_p2p.ui.lines.log import chat_line
-from casino_p2p.ui.look import Look
 from casino_p2p.ui.state import TableState, stops_the_game
 from casino_p2p.ui.wording import CHECKING, TableWording, listed, plural
 
@@ -26,8 +26,8 @@ _LONG_THOUGHT_SECONDS = 180
 class Narrator:
     """`state` has already learnt each event that it is told."""
 
-    def __init__(self, state: TableState, look: Look) -> None:
-        self._state, self._look = state, look
+    def __init__(self, state: TableState, display_options: DisplayOptions) -> None:
+        self._state, self._display_options = state, display_options
         self._lobby: events.Lobby | None = None
         self._prompted: View | None = None
         #: The id of the game that began last, and whether it has begun again after an undo.
@@ -46,9 +46,9 @@ class Narrator:
 
     @property
     def _words(self) -> TableWording:
-        return TableWording(self._state, self._look.cards)
+        return TableWording(self._state, self._display_options.cards)
 
-    def tell(self, event: events.Event) -> list[str]:
+    def lines_for(self, event: events.Event) -> list[str]:
         if event.past and isinstance(event, _PLAY):
             self._behind = True
             return []
@@ -114,13 +114,13 @@ class Narrator:
                         0, "Everybody has shuffled, and every card played will be checked."
                     )
                 return lines
-            case events.OpenHands() if self._look.hands_off:
+            case events.OpenHands() if self._display_options.hands_off:
                 return [f"  {line}" for line in open_hands(self._state, words)]
             case events.Drew():
                 return news + self._whose_turn()
             case events.Moved():
                 self._prompted = None
-                if self._look.hands_off and self._state.turn is not None:
+                if self._display_options.hands_off and self._state.turn is not None:
                     news += [f"  {line}" for line in words.table(event.position)]
                 return news + self._whose_turn()
             case events.MyTurn(view=view) if self._state.covered:
@@ -168,7 +168,7 @@ class Narrator:
         """Table and hand, unless my prompt is about to show them."""
         state = self._state
         prompt_follows = state.turn in state.people and not state.hides_hands
-        if state.turn is None or (prompt_follows and not self._look.hands_off):
+        if state.turn is None or (prompt_follows and not self._display_options.hands_off):
             return []
         hand = [] if state.me is None else [self._words.holding(position.rules, state.hand)]
         return self._words.table(position) + hand
@@ -221,7 +221,7 @@ class Narrator:
     def _suggestion(self) -> list[str]:
         """Seating those who wait comes first."""
         queue, lines = self._state.status.queue, self._ways_on()
-        if self._can_seat_the_queue and self._look.stays:
+        if self._can_seat_the_queue and self._display_options.stays:
             one = "{names} is waiting. To seat them for the next game, type lobby."
             many = "{names} are waiting. To seat them for the next game, type lobby."
             return [plural(len(queue), one, many, names=listed(queue)), *lines]
@@ -241,7 +241,7 @@ class Narrator:
             return [f"To agree, type {word}. The game then counts for nobody."]
         if state.status.calling_off:
             return []
-        if state.status.phase == "stopped" and not self._look.stays:
+        if state.status.phase == "stopped" and not self._display_options.stays:
             return []
         afterwards = self._afterwards() if state.stopped else []
         if not ways:

@@ -1,4 +1,4 @@
-"""The plain face: sentences that only ever scroll, for any terminal and for screen readers."""
+"""The plain interface: sentences that only ever scroll, for any terminal and for screen readers."""
 
 import trio
 
@@ -6,28 +6,28 @@ from casino_p2p import events
 from casino_p2p.bots import Hint
 from casino_p2p.rules import MoveError
 from casino_p2p.rules.cards import restyle
+from casino_p2p.ui.display_options import BELL_AFTER_SECONDS, DisplayOptions
+from casino_p2p.ui.lines.clear_screen import clear_screen, what_remains
 from casino_p2p.ui.lines.console import Output
 from casino_p2p.ui.lines.menu import Menu
 from casino_p2p.ui.lines.narrator import Narrator
-from casino_p2p.ui.lines.runner import run_face
-from casino_p2p.ui.lines.wiping import what_remains, wipe
-from casino_p2p.ui.look import BELL_AFTER_SECONDS, Look
+from casino_p2p.ui.lines.runner import run_interface
 from casino_p2p.ui.state import TableState
 from casino_p2p.ui.wording.review import best_moves
 
 __all__ = ["run"]
 
 
-def run(table: events.Table, look: Look) -> events.Ending:
-    return run_face(table, look, PlainFace)
+def run(table: events.Table, display_options: DisplayOptions) -> events.Ending:
+    return run_interface(table, display_options, PlainInterface)
 
 
-class PlainFace:
+class PlainInterface:
     human = True
 
-    def __init__(self, state: TableState, look: Look, output: Output) -> None:
-        self._state, self._look, self._output = state, look, output
-        self._narrator = Narrator(state, look)
+    def __init__(self, state: TableState, display_options: DisplayOptions, output: Output) -> None:
+        self._state, self._display_options, self._output = state, display_options, output
+        self._narrator = Narrator(state, display_options)
         self._idle_since: float | None = None
         self._said: list[str] = []
         self._play_was_last = False
@@ -44,7 +44,7 @@ class PlainFace:
             self._warned = True
             self._say(["", what_remains(self._output)])
         lead_up = self._said if self._play_was_last else []
-        if lines := self._narrator.tell(event):
+        if lines := self._narrator.lines_for(event):
             self._say(lines)
             self._play_was_last = isinstance(event, events.Moved | events.Round | events.Drew)
             # The prompt follows a move at once, so the two are heard, and repeated, as one.
@@ -60,7 +60,7 @@ class PlainFace:
             self._idle_since = trio.current_time()
 
     def conceal(self) -> None:
-        wipe(self._output)
+        clear_screen(self._output)
         self._narrator.screen_cleared()
         self._said, self._play_was_last, self._hand_shown = [], False, False
 
@@ -83,14 +83,14 @@ class PlainFace:
         self._say(menu.explain(error))
 
     def hint(self, advice: Hint) -> None:
-        style = self._look.cards
+        style = self._display_options.cards
         why = restyle(f"{advice.reason} {advice.comparison}".strip(), style)
         self._say(
             [f"Hint: {advice.move.text(style)}. {why}", *best_moves(advice.alternatives, style)]
         )
 
     def _ring(self) -> None:
-        if self._look.bell and self._output.terminal:
+        if self._display_options.bell and self._output.terminal:
             self._output.write("\a")
 
     def _say(self, lines: list[str]) -> None:

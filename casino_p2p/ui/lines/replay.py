@@ -1,4 +1,4 @@
-"""A replay as text: whole, for export, or a step at a time in the plain face."""
+"""A replay as text: whole, for export, or a step at a time in the plain interface."""
 
 import sys
 from collections.abc import Iterator, Sequence
@@ -6,9 +6,9 @@ from itertools import chain
 
 from casino_p2p import events
 from casino_p2p.history.replay import Replay, Step
+from casino_p2p.ui.display_options import DisplayOptions
 from casino_p2p.ui.json_events import json_line, to_json
 from casino_p2p.ui.lines.console import Output, is_terminal, typed_lines
-from casino_p2p.ui.look import Look
 from casino_p2p.ui.state import TableState
 from casino_p2p.ui.wording import TableWording, Wording, counted, listed
 
@@ -30,13 +30,13 @@ def print_json(replay: Replay) -> None:
         output.write(json_line({**to_json(step.event), "hands": hands}))
 
 
-def step_through(replay: Replay, look: Look) -> None:
+def step_through(replay: Replay, display_options: DisplayOptions) -> None:
     output = Output()
     typing = is_terminal(sys.stdin)
     if typing and not output.terminal:  # Into a pager or a file.
-        output.say(*export(replay, look.cards))
+        output.say(*export(replay, display_options.cards))
         return
-    stepper = Stepper(replay, look.cards)
+    stepper = Stepper(replay, display_options.cards)
     with typed_lines(output) as typed:
         output.say(*stepper.opening())
         for line in chain(typed, ["quit" if typing else "all"]):
@@ -92,7 +92,7 @@ def _told(replay: Replay, style: str) -> Iterator[list[str]]:
     for index, step in enumerate(replay.steps):
         lines = [""] if index else []
         for event in replay.told(index):
-            state.learn(event)
+            state.apply(event)
             words = TableWording(state, style)
             if event is step.game:
                 lines += [*_heading(step.game), *words.news(event), ""]

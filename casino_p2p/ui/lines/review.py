@@ -12,12 +12,15 @@ from casino_p2p.history.review import (
     leads,
     performances,
 )
-from casino_p2p.ui.look import Look
+from casino_p2p.ui.display_options import DisplayOptions
 from casino_p2p.ui.wording import review
 
 
 def review_text(
-    replay: Replay, name: str, look: Look, judged: Sequence[Judged | None] | None = None
+    replay: Replay,
+    name: str,
+    display_options: DisplayOptions,
+    judged: Sequence[Judged | None] | None = None,
 ) -> list[str]:
     """The whole review. `judged` goes by `all_choices`; without it, this takes some seconds."""
     moves = all_choices(replay)
@@ -25,7 +28,7 @@ def review_text(
         judged = [judge(choice) for choice in moves]
     own = [each for choice, each in zip(moves, judged, strict=True) if choice.player == name]
     went, players = list(leads(replay, name)), performances(replay, judged)
-    return list(review_lines(name, own, went, review.unit(replay), look, players))
+    return list(review_lines(name, own, went, review.unit(replay), display_options, players))
 
 
 def review_lines(
@@ -33,7 +36,7 @@ def review_lines(
     judged: Sequence[Judged | None],
     leads: Sequence[Lead],
     unit: str,
-    look: Look,
+    display_options: DisplayOptions,
     players: Sequence[Performance] = (),
 ) -> Iterator[str]:
     """`judged` has one item for each of the player's moves. `unit` is what the game counts."""
@@ -41,10 +44,10 @@ def review_lines(
     for rank, each in enumerate(review.costliest(judged)[: review.COSTLIEST], 1):
         yield ""
         yield f"{rank}. {review.heading(each, unit)}"
-        yield from (f"   {line}" for line in review.account(each, look.cards))
+        yield from (f"   {line}" for line in review.account(each, display_options.cards))
     if players:
         yield ""
         yield from review.averages(players, unit)
     if leads:
         yield ""
-        yield from review.lead(name, leads, unit, look)
+        yield from review.lead(name, leads, unit, display_options)

@@ -1,4 +1,4 @@
-"""Runs a table under a line-based face: standard input, signals and when a line's time has come."""
+"""Runs a table under a line-based interface: standard input, signals and when a line is due."""
 
 import contextlib
 import signal
@@ -10,6 +10,7 @@ from functools import partial
 import trio
 
 from casino_p2p import events
+from casino_p2p.ui.display_options import DisplayOptions
 from casino_p2p.ui.hang_up import has_hung_up, open_terminals
 from casino_p2p.ui.lines.commands import command_for, spelt_out
 from casino_p2p.ui.lines.console import (
@@ -18,22 +19,23 @@ from casino_p2p.ui.lines.console import (
     is_terminal,
     typed_lines,
 )
-from casino_p2p.ui.lines.dialogue import Dialogue, Face
+from casino_p2p.ui.lines.dialogue import Dialogue, Interface
 from casino_p2p.ui.lines.pending_lines import MAX_WAITING_LINES, PendingLines, piped_lines
-from casino_p2p.ui.look import Look
 from casino_p2p.ui.state import TableState, Terminated
 
 QUIET_SECONDS = 0.2
 
 
-def run_face(
-    table: events.Table, look: Look, make_face: Callable[[TableState, Look, Output], Face]
+def run_interface(
+    table: events.Table,
+    display_options: DisplayOptions,
+    make_interface: Callable[[TableState, DisplayOptions, Output], Interface],
 ) -> events.Ending:
-    if look.hands_off and sys.platform != "win32" and _in_main_thread():
+    if display_options.hands_off and sys.platform != "win32" and _in_main_thread():
         # In the background, reading the terminal would stop us. Now it only ends the input.
         signal.signal(signal.SIGTTIN, signal.SIG_IGN)
     state, output = TableState(), BackgroundOutput()
-    face = make_face(state, look, output)
+    interface = make_interface(state, display_options, output)
     terminal = is_terminal(sys.stdin)
 
     async def main(runner: Runner, lines: PendingLines) -> events.Ending:
@@ -54,14 +56,14 @@ def run_face(
 
     runner = None
     try:
-        with _input(output, edited=terminal and face.human) as lines:
-            runner = Runner(table, state, face, look, lines, terminal)
+        with _input(output, edited=terminal and interface.human) as lines:
+            runner = Runner(table, state, interface, display_options, lines, terminal)
             ending = trio.run(main, runner, lines)
             # Read here, since closing the line editor also ends the input.
             ends = runner.terminated or output.closed or (terminal and lines.ended)
         return Terminated(ending.outcome, ending.message) if ends else ending
     finally:
-        output.finish(patient=not (runner and runner.signalled))
+        output.finish(wait=not (runner and runner.signalled))
 
 
 @contextlib.contextmanager
@@ -90,13 +92,13 @@ class Runner:
         self,
         table: events.Table,
         state: TableState,
-        face: Face,
-        look: Look,
+        interface: Interface,
+        display_options: DisplayOptions,
         lines: PendingLines,
         terminal: bool,
     ) -> None:
-        self._table, self._state, self._face = table, state, face
-        self.dialogue = Dialogue(state, face, look, table.ask, terminal)
+        self._table, self._state, self._interface = table, state, interface
+        self.dialogue = Dialogue(state, interface, display_options, table.ask, terminal)
         self.signalled = False
         #: A signal other than Ctrl-C has come.
         self.terminated = False
@@ -115,9 +117,9 @@ class Runner:
         """Take in what the table has emitted."""
         if isinstance(event, events.MyTurn | events.Lobby):
             self._early_lines, self._keeps_early_lines = [], False
-        self._state.learn(event)
-        self.dialogue.hear(event)
-        self._face.show(event)
+        self._state.apply(event)
+        self.dialogue.on_event(event)
+        self._interface.show(event)
         self._changed.set()
 
     def wake(self) -> None:
@@ -136,8 +138,8 @@ class Runner:
                 outcome = error
             nursery.cancel_scope.cancel()
         if self._state.hides_hands and self._state.view:
-            self._face.conceal()
-        self._face.settle()
+            self._interface.conceal()
+        self._interface.settle()
         if isinstance(outcome, events.MovedOn | events.LeftOut):
             self._lines.put_back(self._early_lines)  # They were meant for the seat that comes next.
         if isinstance(outcome, events.TableError):
@@ -177,6 +179,6 @@ class Runner:
         with trio.move_on_after(QUIET_SECONDS):
             await changed.wait()
         if not changed.is_set():
-            self._face.settle()
+            self._interface.settle()
             with trio.move_on_at(deadline):
                 await changed.wait()

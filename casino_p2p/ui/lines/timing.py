@@ -6,8 +6,8 @@ from enum import Flag, auto
 import trio
 
 from casino_p2p import events
-from casino_p2p.ui.look import Look
-from casino_p2p.ui.state import PATIENCE, TableState, stops_the_game
+from casino_p2p.ui.display_options import DisplayOptions
+from casino_p2p.ui.state import THINKING_SECONDS, TableState, stops_the_game
 
 _OFFERING = (events.Rematch, events.CarryOn, events.Reopen)
 # After a resignation the table takes a few seconds to learn whether the game can be carried on.
@@ -39,8 +39,8 @@ class Due(Flag):
 class Timing:
     """Knows what the table has accepted, and has yet to finish."""
 
-    def __init__(self, state: TableState, look: Look, human: bool) -> None:
-        self._state, self._look, self._human = state, look, human
+    def __init__(self, state: TableState, display_options: DisplayOptions, human: bool) -> None:
+        self._state, self._display_options, self._human = state, display_options, human
         self._pending: set[type[events.Command]] = set()
         #: No command is sent until the last is accepted or refused, so a refusal is about this one.
         self._last: events.Command | None = None
@@ -52,7 +52,7 @@ class Timing:
         self._last = command
         self._pending.add(type(command))
 
-    def hear(self, event: events.Event) -> None:
+    def on_event(self, event: events.Event) -> None:
         """Note what `event` answers."""
         if stops_the_game(event):
             self._pending.discard(events.Leave)
@@ -107,8 +107,8 @@ class Timing:
         if state.may_carry_on or state.ended or self.my_turn:
             return False
         if state.stopped:
-            return self._look.stays and trio.current_time() < self._settled_at
-        return state.waited < PATIENCE
+            return self._display_options.stays and trio.current_time() < self._settled_at
+        return state.waited < THINKING_SECONDS
 
     def _awaits(self, *kinds: type[events.Command]) -> bool:
         return not self._pending.isdisjoint(kinds)
@@ -146,12 +146,16 @@ class Timing:
             calls_off = (
                 Due.BEFORE_THE_FIRST_MOVE in due and state.in_company and not state.moves_checked
             )
-            return not ahead and (calls_off or not self._look.hands_off)
+            return not ahead and (calls_off or not self._display_options.hands_off)
         if Due.OFFER in due:
             return not ahead or self._awaiting_another
         if Due.ONCE_DEALT in due and state.position is None:
             return False
-        if self._look.hands_off or Due.LOBBY in due or (self._human and Due.EMPTY_LINE in due):
+        if (
+            self._display_options.hands_off
+            or Due.LOBBY in due
+            or (self._human and Due.EMPTY_LINE in due)
+        ):
             return True
         begun = state.started or self._awaits(events.Start)
         return Due.ANY_TIME in due and (self._awaiting_another or not (ahead and begun))
@@ -162,12 +166,12 @@ class Timing:
         if self._awaits(events.Leave) or state.counting_down(state.status):
             return False
         if state.stopped:
-            return self._look.stays and not self._awaits(*_OFFERING)
+            return self._display_options.stays and not self._awaits(*_OFFERING)
         if self.my_turn:
             return True
         if state.lobby:
             return state.hosting and state.lobby.wanted is None and not self._awaits(events.Start)
-        if self._look.hands_off:
+        if self._display_options.hands_off:
             return False
         # Do not sit out a long wait for a game that we could not finish.
         now = state.position

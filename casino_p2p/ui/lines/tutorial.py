@@ -1,16 +1,16 @@
-"""The tutorial in the plain face."""
+"""The tutorial in the plain interface."""
 
 import sys
 from collections.abc import Iterator, Sequence
 
 from casino_p2p.rules import Move, MoveError, explain
 from casino_p2p.rules.cards import restyle
+from casino_p2p.ui.display_options import DisplayOptions
 from casino_p2p.ui.lessons import CLASSIC, NAMES, Course, Lesson
 from casino_p2p.ui.lines.answers import move_help
 from casino_p2p.ui.lines.commands import spelt_out
 from casino_p2p.ui.lines.console import Output, is_terminal, typed_lines
 from casino_p2p.ui.lines.menu import Menu
-from casino_p2p.ui.look import Look
 from casino_p2p.ui.wording import Wording
 
 _WORDS = "You can also type moves for a list, hint, repeat, skip, help or quit."
@@ -22,21 +22,23 @@ _FORMS = {
 }
 
 
-def run(look: Look, course: Course = CLASSIC) -> bool:
+def run(display_options: DisplayOptions, course: Course = CLASSIC) -> bool:
     """Teach the course on standard input and output. Return whether to play that game now."""
     output = Output()
     with typed_lines(output) as lines:
-        finished = _teach(course, look, output, lines)
+        finished = _teach(course, display_options, output, lines)
         return finished and is_terminal(sys.stdin) and _wants_to_play(course, output, lines)
 
 
-def _teach(course: Course, look: Look, output: Output, lines: Iterator[str]) -> bool:
+def _teach(
+    course: Course, display_options: DisplayOptions, output: Output, lines: Iterator[str]
+) -> bool:
     def say(*texts: str) -> None:
-        output.say(*(restyle(text, look.cards) for text in texts))
+        output.say(*(restyle(text, display_options.cards) for text in texts))
 
     say(course.opening, _WORDS)
     for lesson in course.lessons:
-        if not _Practice(lesson, look, output).passed(course.lessons, lines):
+        if not _Practice(lesson, display_options, output).passed(course.lessons, lines):
             say(f"The tutorial stops here. Start it again with {course.command}.")
             return False
     say("", course.closing)
@@ -59,9 +61,9 @@ def _wants_to_play(course: Course, output: Output, lines: Iterator[str]) -> bool
 
 
 class _Practice:
-    def __init__(self, lesson: Lesson, look: Look, output: Output) -> None:
-        self._lesson, self._output, self._style = lesson, output, look.cards
-        self._words = Wording(look.cards, NAMES, me=0)
+    def __init__(self, lesson: Lesson, display_options: DisplayOptions, output: Output) -> None:
+        self._lesson, self._output, self._style = lesson, output, display_options.cards
+        self._words = Wording(display_options.cards, NAMES, me=0)
         self._menu = Menu(lesson.view, self._words)
         self._hinted = False
         self._said: tuple[str, ...] = ()

@@ -1,4 +1,4 @@
-"""Every sentence that more than one face says. A face adds only how its own controls work."""
+"""Every sentence that several interfaces say. Each adds only how its own controls work."""
 
 from .lobby import WATCHERS_LEARN, allowances, join_lines, partners, read_join_line
 from .play import Wording, counted, listed, plural

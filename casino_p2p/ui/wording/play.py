@@ -60,18 +60,11 @@ class Wording:
     style: str
     names: Sequence[str]
     me: int | None = None
-    #: A build is written in brackets, as it is typed. A face that draws builds needs none.
+    #: A build is written in brackets, as it is typed. A screen that draws builds needs none.
     brackets: bool = True
 
     def name(self, seat: int) -> str:
         return "you" if seat == self.me else self.names[seat]
-
-    def whose(self, seat: int) -> str:
-        return "your" if seat == self.me else f"{self.names[seat]}'s"
-
-    def does(self, seat: int, verb: str, third: str = "") -> str:
-        """`You take` or `Ann takes`."""
-        return f"You {verb}" if seat == self.me else f"{self.names[seat]} {third or verb + 's'}"
 
     def about(self, seat: int, mine: str, theirs: str, **fields: object) -> str:
         """Fill in `mine` if the seat is "you", and otherwise `theirs`, which has a `{name}`."""

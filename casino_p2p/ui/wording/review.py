@@ -1,4 +1,4 @@
-"""The parts of a review, in the words that both faces use."""
+"""The parts of a review, in the words that both interfaces use."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -7,7 +7,7 @@ from casino_p2p.events import name_and_figure
 from casino_p2p.history.replay import Replay
 from casino_p2p.history.review import Judged, Lead, Performance
 from casino_p2p.rules.cards import restyle
-from casino_p2p.ui.look import Look
+from casino_p2p.ui.display_options import DisplayOptions
 from casino_p2p.ui.wording.play import Wording, plural
 
 COSTLIEST = 5
@@ -92,13 +92,21 @@ def averages(performances: Sequence[Performance], unit: str) -> Iterator[str]:
             yield f"{each.name} lost the game, although their average was better than the winner's."
 
 
-def lead(name: str, leads: Sequence[Lead], unit: str, look: Look) -> Iterator[str]:
+def lead(
+    name: str, leads: Sequence[Lead], unit: str, display_options: DisplayOptions
+) -> Iterator[str]:
     """How the lead went: as a chart or, for a screen reader, in sentences."""
-    return _story(name, leads) if look.cards == "words" else _chart(name, leads, unit, look)
+    return (
+        _story(name, leads)
+        if display_options.cards == "words"
+        else _chart(name, leads, unit, display_options)
+    )
 
 
-def _chart(name: str, leads: Sequence[Lead], unit: str, look: Look) -> Iterator[str]:
-    block, axis = "#|" if look.ascii_only else "█│"
+def _chart(
+    name: str, leads: Sequence[Lead], unit: str, display_options: DisplayOptions
+) -> Iterator[str]:
+    block, axis = "#|" if display_options.ascii_only else "█│"
     scale = min(2, BAR_WIDTH / max(1, *(abs(lead.points) for lead in leads)))
     bars = [block * max(round(abs(lead.points) * scale), bool(lead.points)) for lead in leads]
     left = max([7, *(len(bar) for bar, lead in zip(bars, leads, strict=True) if lead.points < 0)])

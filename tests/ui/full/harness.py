@@ -13,11 +13,11 @@ from textual.keys import _character_to_key
 
 from casino_p2p import bots, events
 from casino_p2p.rules import Card, Rules, View
+from casino_p2p.ui.display_options import DisplayOptions
 from casino_p2p.ui.full.app import CasinoApp
 from casino_p2p.ui.full.controller import TableController
 from casino_p2p.ui.full.guest import run_table
 from casino_p2p.ui.full.widgets import Menu
-from casino_p2p.ui.look import Look
 from tests.ui.fake_table import game_events
 
 NAMES = ("Ann", "Bob", "Cleo", "Dev")
@@ -146,7 +146,7 @@ class User:
         await self.settle()
 
 
-def use(first, script, look=None, size=(80, 24), table=None):
+def use(first, script, display_options=None, size=(80, 24), table=None):
     """Run `script(user)` on a screen or a controller. Returns the ending, or the command chosen."""
     controller = first if isinstance(first, TableController) else None
 
@@ -157,7 +157,9 @@ def use(first, script, look=None, size=(80, 24), table=None):
         return app.return_value
 
     async def main():
-        app = CasinoApp(controller.first if controller else first, look or Look())
+        app = CasinoApp(
+            controller.first if controller else first, display_options or DisplayOptions()
+        )
         try:
             if table:
                 return await run_table(table, controller, app, screen(app))
@@ -169,12 +171,12 @@ def use(first, script, look=None, size=(80, 24), table=None):
     return asyncio.run(main())
 
 
-def sit_at(table, script, look):
+def sit_at(table, script, display_options):
     """Run `script(user)` at a real table, and return its ending."""
-    return use(TableController(table.ask, pause=0), script, look, table=table)
+    return use(TableController(table.ask, pause=0), script, display_options, table=table)
 
 
-def at_table(script, look=None, size=(80, 24), pause=0):
+def at_table(script, display_options=None, size=(80, 24), pause=0):
     """Run `script(user)` at a table whose events it tells itself. `user.asked` has the commands."""
     asked = []
 
@@ -182,7 +184,7 @@ def at_table(script, look=None, size=(80, 24), pause=0):
         user.asked = asked
         await script(user)
 
-    use(TableController(asked.append, pause), with_commands, look, size)
+    use(TableController(asked.append, pause), with_commands, display_options, size)
 
 
 def players(seats, names=NAMES):

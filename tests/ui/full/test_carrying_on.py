@@ -12,11 +12,11 @@ from casino_p2p.events import Absent, CarryOn, Status, Warned
 from casino_p2p.peer.keys import to_play
 from casino_p2p.rules import Rules
 from casino_p2p.store.journal import JournalFile
+from casino_p2p.ui.display_options import DisplayOptions
 from casino_p2p.ui.full import controller, countdown, game_dialogs
-from casino_p2p.ui.look import Look
 from tests.ui.full.harness import at_table, game, sit_at, turn
 
-STAYS = Look(stays=True)
+STAYS = DisplayOptions(stays=True)
 WAYS = ("carry on", "carry on with bots")
 DEV_HAS_GONE = Status("playing", (Absent(3, "adjourned"),), (), WAYS, (3,))
 

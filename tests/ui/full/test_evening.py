@@ -10,14 +10,14 @@ from rich.text import Text
 from casino_p2p import events
 from casino_p2p.events import Status
 from casino_p2p.rules import Rules
+from casino_p2p.ui.display_options import DisplayOptions
 from casino_p2p.ui.full import game as game_page
 from casino_p2p.ui.full.lobby import select_key
-from casino_p2p.ui.look import Look
 from tests.ui.fake_table import first_move, shared_game
 from tests.ui.full.harness import at_table, game, players, started, turn
 
 SHARED = list(shared_game())
-LOOK = Look(cards="letters", stays=True)
+LOOK = DisplayOptions(cards="letters", stays=True)
 OVER = Status("stopped", allowed=("rematch", "lobby"))
 
 

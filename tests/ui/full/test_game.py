@@ -5,12 +5,12 @@ from textual.events import MouseScrollDown
 
 from casino_p2p import events
 from casino_p2p.rules import Rules, View
+from casino_p2p.ui.display_options import DisplayOptions
 from casino_p2p.ui.full import controller
 from casino_p2p.ui.full.cards import HUGE
-from casino_p2p.ui.look import Look
 from tests.ui.full.harness import at_table, game, players, started, turn
 
-STAYS = Look(stays=True)
+STAYS = DisplayOptions(stays=True)
 PLAYING = events.Status("playing", allowed=("say", "resign"))
 WAYS = ("carry on", "carry on with bots")
 BOB_IS_CUT_OFF = events.Status("playing", (events.Absent(1, "unreachable", 2),), (), WAYS, (1,))
@@ -306,7 +306,7 @@ def test_the_bell_rings_only_after_a_wait(wait, bell, rings, monkeypatch):
         await user.tell(*turn("3C", "KD"))
         assert len(heard) == rings
 
-    at_table(script, Look(bell=bell))
+    at_table(script, DisplayOptions(bell=bell))
 
 
 def test_chat_keeps_its_line_while_the_turn_arrives():

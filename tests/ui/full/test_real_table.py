@@ -11,10 +11,10 @@ from casino_p2p.cli.wiring import Flags, make_table, seeded_entropy
 from casino_p2p.peer.keys import to_play
 from casino_p2p.rules import Rules
 from casino_p2p.store.journal import JournalFile
-from casino_p2p.ui.lines import json_face, plain
-from casino_p2p.ui.look import Look
-from tests.ui.faces import objects, piped
+from casino_p2p.ui.display_options import DisplayOptions
+from casino_p2p.ui.lines import json_interface, plain
 from tests.ui.full.harness import sit_at
+from tests.ui.interfaces import objects, piped
 
 
 def real_table(rules, auto=None):
@@ -26,8 +26,10 @@ def real_table(rules, auto=None):
 
 def sit(script, rules, auto=None):
     table = real_table(rules, auto)
-    look = Look(cards="letters", hands_off=True) if auto else Look(stays=True)
-    return sit_at(table, script, look)
+    display_options = (
+        DisplayOptions(cards="letters", hands_off=True) if auto else DisplayOptions(stays=True)
+    )
+    return sit_at(table, script, display_options)
 
 
 async def my_turn(user):
@@ -94,9 +96,12 @@ def test_each_kind_of_move_by_mouse():
 
 
 def test_three_faces_tell_one_seeded_game_alike():
-    rules, look = Rules(target=1, sweeps=True, royal=True), Look(cards="letters", hands_off=True)
-    told = objects(piped(json_face, real_table(rules, "normal"), [], look)[1])
-    spoken = piped(plain, real_table(rules, "normal"), [], look)[1]
+    rules, display_options = (
+        Rules(target=1, sweeps=True, royal=True),
+        DisplayOptions(cards="letters", hands_off=True),
+    )
+    told = objects(piped(json_interface, real_table(rules, "normal"), [], display_options)[1])
+    spoken = piped(plain, real_table(rules, "normal"), [], display_options)[1]
     logged = []
 
     async def script(user):
@@ -133,4 +138,4 @@ def test_a_table_error_comes_out_bare():
             raise events.TableError("Nothing answered.")
 
     with pytest.raises(events.TableError, match="Nothing answered"):
-        sit_at(Unreachable(), lambda user: user.until(lambda: user.app._exit), Look())
+        sit_at(Unreachable(), lambda user: user.until(lambda: user.app._exit), DisplayOptions())

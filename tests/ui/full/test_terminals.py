@@ -8,8 +8,8 @@ from rich.color import ColorType
 
 from casino_p2p import events
 from casino_p2p.rules import DECK, Rules
+from casino_p2p.ui.display_options import DisplayOptions
 from casino_p2p.ui.full.text import clip, line, tinted, wrap
-from casino_p2p.ui.look import Look
 from tests.ui.full.harness import at_table, game, players, turn
 
 TWENTY = DECK[:20]
@@ -92,7 +92,7 @@ def test_ascii_means_ascii_on_every_screen(size):
             assert user.screen.isascii(), user.screen
         assert user.sees("??")
 
-    at_table(script, Look(cards="letters", ascii_only=True), size)
+    at_table(script, DisplayOptions(cards="letters", ascii_only=True), size)
 
 
 @pytest.mark.parametrize(
@@ -127,7 +127,7 @@ def test_four_colours_are_four_colours(monkeypatch):
         segments = [each for y in range(canvas.height) for each in canvas.strip(y)]
         assert len({each.style.color for each in segments if each.text.startswith("9")}) == 4
 
-    at_table(script, Look(four_colour=True))
+    at_table(script, DisplayOptions(four_colour=True))
 
 
 def test_other_peoples_text_is_only_text():

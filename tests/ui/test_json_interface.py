@@ -4,11 +4,11 @@ from pathlib import Path
 
 from casino_p2p import events
 from casino_p2p.rules import DECK, Rules, View, cards_text
+from casino_p2p.ui.display_options import DisplayOptions
 from casino_p2p.ui.json_events import to_json
-from casino_p2p.ui.lines import json_face
-from casino_p2p.ui.look import Look
-from tests.ui.faces import PLAYERS, lobby, my_turn, objects, piped, plays, sit, started
+from casino_p2p.ui.lines import json_interface
 from tests.ui.fake_table import FakeTable, game_events, my_moves
+from tests.ui.interfaces import PLAYERS, lobby, my_turn, objects, piped, plays, sit, started
 
 ROUND, TURN = my_turn("8H 9S", "5C 4D 9D [8: 6S 2D]")
 TABLE = [{"cards": [card]} for card in ("5C", "4D", "9D")]
@@ -37,7 +37,9 @@ RARE = [
 
 
 def test_the_promised_fields():
-    _, text = piped(json_face, FakeTable(game_events(me=0)), my_moves(), Look(cards="words"))
+    _, text = piped(
+        json_interface, FakeTable(game_events(me=0)), my_moves(), DisplayOptions(cards="words")
+    )
     fields = {each["event"]: set(each) - {"event"} for each in objects(text)}
     del fields["started"]
     assert fields == {
@@ -85,7 +87,7 @@ def test_a_refusal_says_its_kind_and_turn_follows_again():
 
 
 def test_a_hint_lists_the_best_three_moves():
-    _, text = piped(json_face, FakeTable([started(hints=True), ROUND, TURN]), ["hint"])
+    _, text = piped(json_interface, FakeTable([started(hints=True), ROUND, TURN]), ["hint"])
     (advice,) = [each for each in objects(text) if each["event"] == "hint"]
     first, second, third = advice["alternatives"]
     assert first["move"] == advice["move"]
@@ -101,7 +103,7 @@ def test_listening_is_first_whatever_was_piped():
 def test_escape_codes_never_reach_the_output_raw():
     nasty = "\x1b[2J\x9b[b]\u202e\n"
     players = (PLAYERS[0], events.Player(nasty, False, 1))
-    _, text = piped(json_face, FakeTable([started(players), events.Said(1, nasty)]), [])
+    _, text = piped(json_interface, FakeTable([started(players), events.Said(1, nasty)]), [])
     assert text.isascii()
     assert [line.isprintable() for line in text.splitlines()] == [True, True]
 

@@ -1,4 +1,4 @@
-"""The user's choices that every face honours."""
+"""The user's choices that every interface honours."""
 
 from dataclasses import dataclass
 
@@ -9,7 +9,7 @@ SLIP_SECONDS = 0.5
 
 
 @dataclass(frozen=True)
-class Look:
+class DisplayOptions:
     #: "symbols", "letters" or "words". Already "letters" where the encoding has no suit symbols.
     cards: str = "symbols"
     #: "auto", "dark" or "light".

@@ -1,4 +1,4 @@
-"""Running a face in a test, with its lines piped in or typed at chosen moments."""
+"""Running an interface in a test, with its lines piped in or typed at chosen moments."""
 
 import io
 import json
@@ -9,15 +9,15 @@ import trio.testing
 
 from casino_p2p import events
 from casino_p2p.rules import Rules, View
-from casino_p2p.ui.lines import json_face, plain
+from casino_p2p.ui.display_options import DisplayOptions
+from casino_p2p.ui.lines import json_interface, plain
 from casino_p2p.ui.lines.console import Output
 from casino_p2p.ui.lines.pending_lines import PendingLines
 from casino_p2p.ui.lines.runner import Runner
-from casino_p2p.ui.look import Look
 from casino_p2p.ui.state import TableState
 from tests.ui.fake_table import FakeTable
 
-LETTERS = Look(cards="letters")
+LETTERS = DisplayOptions(cards="letters")
 PLAYERS = tuple(events.Player(name, False, seat) for seat, name in enumerate(["Ann", "Bob", "Cat"]))
 
 
@@ -54,25 +54,30 @@ class Streams:
         return self._out.buffer.getvalue().decode(self._out.encoding)
 
 
-def piped(face, table, lines, look=LETTERS, encoding="utf-8"):
+def piped(interface, table, lines, display_options=LETTERS, encoding="utf-8"):
     """The ending and the output of a whole run of `face`."""
     data = lines if isinstance(lines, bytes) else "".join(f"{x}\n" for x in lines).encode()
     with Streams(data, encoding) as streams:
-        ending = face.run(table, look)
+        ending = interface.run(table, display_options)
     return ending, streams.text
 
 
-def sit(script, typed=(), *, as_json=False, terminal=True, bell=False, look=LETTERS):
+def sit(script, typed=(), *, as_json=False, terminal=True, bell=False, display_options=LETTERS):
     """The commands asked and the output. `typed` holds lines, pauses, and None for the end."""
-    table, state = FakeTable(script, stays=True, outlasts_resigning=look.stays), TableState()
+    table, state = (
+        FakeTable(script, stays=True, outlasts_resigning=display_options.stays),
+        TableState(),
+    )
     with Streams() as streams:
         output = Output()
     output.terminal = bell
-    face = (json_face.JsonFace if as_json else plain.PlainFace)(state, look, output)
+    interface = (json_interface.JsonInterface if as_json else plain.PlainInterface)(
+        state, display_options, output
+    )
 
     async def main():
         lines = PendingLines()
-        runner = Runner(table, state, face, look, lines, terminal)
+        runner = Runner(table, state, interface, display_options, lines, terminal)
         lines.on_change = runner.wake
         async with trio.open_nursery() as nursery:
             nursery.start_soon(runner.run, runner.on_event, [])

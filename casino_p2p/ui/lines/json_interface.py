@@ -1,28 +1,28 @@
-"""The face for programs: one JSON object a line out, moves and words in."""
+"""The interface for programs: one JSON object a line out, moves and words in."""
 
 from dataclasses import replace
 
 from casino_p2p import events
 from casino_p2p.bots import Hint
 from casino_p2p.rules import MoveError
+from casino_p2p.ui.display_options import DisplayOptions
 from casino_p2p.ui.json_events import Json, json_line, refusal, to_json
 from casino_p2p.ui.lines.console import Output
 from casino_p2p.ui.lines.menu import Menu
-from casino_p2p.ui.lines.runner import run_face
-from casino_p2p.ui.look import Look
+from casino_p2p.ui.lines.runner import run_interface
 from casino_p2p.ui.state import TableState
 
 __all__ = ["run"]
 
 
-def run(table: events.Table, look: Look) -> events.Ending:
-    return run_face(table, replace(look, cards="letters"), JsonFace)
+def run(table: events.Table, display_options: DisplayOptions) -> events.Ending:
+    return run_interface(table, replace(display_options, cards="letters"), JsonInterface)
 
 
-class JsonFace:
+class JsonInterface:
     human = False
 
-    def __init__(self, state: TableState, look: Look, output: Output) -> None:
+    def __init__(self, state: TableState, display_options: DisplayOptions, output: Output) -> None:
         self._state, self._output = state, output
 
     def show(self, event: events.Event) -> None:
@@ -42,7 +42,7 @@ class JsonFace:
         self._write({"event": "answer", "text": "\n".join(lines)})
 
     def repeat(self) -> None:
-        self.refuse("Only the plain face repeats itself.")
+        self.refuse("Only the plain interface repeats itself.")
 
     def refuse(self, reason: str) -> None:
         self._refuse({"event": "refused", "reason": reason})

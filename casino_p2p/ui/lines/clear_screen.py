@@ -9,7 +9,7 @@ from casino_p2p.ui.lines.console import Output
 _CLEAR = "\x1b[H\x1b[2J\x1b[3J"
 
 
-def wipe(output: Output) -> None:
+def clear_screen(output: Output) -> None:
     """Clear the screen, the scrollback, and the lines that Up would bring back."""
     output.forget_typing()
     if output.moves_cursor:
@@ -17,7 +17,7 @@ def wipe(output: Output) -> None:
 
 
 def what_remains(output: Output) -> str:
-    """What `wipe` does here, for people who are about to rely on it."""
+    """What `clear_screen` does here, for people who are about to rely on it."""
     if not output.moves_cursor:
         return "This screen cannot be cleared, so earlier hands stay on it. Do not read back."
     if not _can_clear_scrollback():
