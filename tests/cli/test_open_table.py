@@ -181,7 +181,8 @@ class Cable:
             each.close()
 
 
-@pytest.mark.parametrize("private", [True, pytest.param(False, marks=pytest.mark.long)])
+@pytest.mark.long
+@pytest.mark.parametrize("private", [True, False])
 def test_a_guest_whose_goodbye_was_lost_joins_into_its_own_seat(casino, guest, join, private):
     host = host_of(casino, "--players", 3, *["--private"] * private)
     listening = host.event("listening")
@@ -264,6 +265,7 @@ def reopen(host, cy):
     host.event("listening", 2)
 
 
+@pytest.mark.long
 def test_a_closed_table_hands_out_the_ending_that_it_owes(
     casino, command, guest, join, casino_home
 ):

@@ -50,7 +50,9 @@ class GameListScreen(MenuScreen):
 def unfinished_games(saved: Sequence[SavedGame], me: str) -> GameListScreen:
     """Return the list of games to resume. `me` is whose seat the cursor waits on."""
     games = choices.unfinished(saved)
-    heading = "Unfinished games" if games else "You have no unfinished games. Esc goes back."
+    heading = "Unfinished games and open tables"
+    if not games:
+        heading = "You have no unfinished games. Esc goes back."
 
     def resume(game: SavedGame) -> MenuScreen | list[str]:
         seats = choices.seats_in(game, saved)
