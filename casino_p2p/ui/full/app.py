@@ -61,6 +61,7 @@ class CasinoApp(App[list[str]], inherit_bindings=False):
         #: A fault of ours, to be raised once the terminal is restored.
         self.failure: BaseException | None = None
         self.last_input_at = monotonic()
+        self._update_due = False
         self._ascii = [AsciiFilter()] if display_options.ascii_only else []
 
     def get_default_screen(self) -> MainScreen:
@@ -142,20 +143,32 @@ class CasinoApp(App[list[str]], inherit_bindings=False):
 
     def update_views(self) -> None:
         """Bring all that can be seen up to date."""
-        views = self.views
+        views, self._update_due = self.views, False
         for view in views[views.index(self.main_screen) :] if views else ():
             if view.composed and view in self.views:
                 view.update_view()
 
+    def update_soon(self) -> None:
+        """Update once, after all that is queued. A resumed game has thousands of events."""
+
+        def update() -> None:
+            if self._update_due:
+                self.update_views()
+
+        if not self._update_due:
+            self._update_due = True
+            self.call_later(update)
+
     def after_input(self) -> None:
-        """Show what a key or a click has done."""
+        """Show what a click or a typed letter has done."""
         self.last_input_at = monotonic()
-        self.update_views()
+        self.update_soon()
 
     async def run_action(self, *arguments: Any, **options: Any) -> bool:
         handled = await super().run_action(*arguments, **options)
-        if handled:
-            self.after_input()
+        if handled:  # At once, since the next key may depend on what is shown.
+            self.last_input_at = monotonic()
+            self.update_views()
         return handled
 
     def later(self, seconds: float, callback: Callable[[], object]) -> Timer:

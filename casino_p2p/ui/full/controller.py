@@ -34,7 +34,6 @@ class TableController:
         self.session = Session(ask, self.scene, self.pacer, Countdown(self.scene, self._later))
         self.first = WaitingScreen(self.session)
         self.screen: SessionScreen = self.first
-        self._new_table = self._update_due = False
         self._news_timer: Timer | None = None
         self._bot_timer: Timer | None = None
 
@@ -52,7 +51,7 @@ class TableController:
     def log_errors(self, lines: list[str]) -> None:
         """Log what a bot program wrote to standard error."""
         self.scene.log.extend(inked(f"stderr: {x[:200]}", "quiet") for x in lines[-LOG_LINES:])
-        self._update_soon()
+        self.app.update_soon()
 
     def table_closed(self, ending: events.Ending) -> None:
         """What is left to show stays up, unless there is no result to read."""
@@ -61,7 +60,7 @@ class TableController:
             self.app.exit()
         elif not self.pacer.waiting and isinstance(self.screen, GameScreen):
             self.screen.sheet_due = True
-        self._update_soon()
+        self.app.update_soon()
 
     def _show(self, event: events.Event) -> None:
         scene = self.scene
@@ -72,7 +71,7 @@ class TableController:
             self._begin_table(event)
         scene.apply(event)
         if isinstance(self.screen, LobbyScreen) and not scene.lobby:  # We are back in the queue.
-            self.screen, self._new_table = self.first, True
+            self._change_to(self.first)
         self.session.seen_plan.update(scene.status.without, monotonic())
         if scene.calls_for_us(event):
             if self.app.main_screen is not self.screen:  # A replay would hide the reason.
@@ -91,32 +90,30 @@ class TableController:
         if isinstance(event, _NEWS) and scene.news and not event.past:
             self._announce(scene.news)
         self.screen.follow(event)
-        self._update_soon()
+        self.app.update_soon()
 
     def _begin_table(self, event: events.Started | events.Lobby) -> None:
         if isinstance(event, events.Lobby):
-            self.screen = LobbyScreen(self.session)
-        elif not self.scene.is_retold(event):
-            self.screen = GameScreen(self.session)
-        self._new_table = True
+            self._change_to(LobbyScreen(self.session))
+        elif self.scene.is_retold(event):
+            self._change_to(self.screen)
+        else:
+            self._change_to(GameScreen(self.session))
         if not event.past:  # A game that comes back follows a notice, which says why.
             self.session.news = Text()
 
-    def _update_soon(self) -> None:
-        """Update once, after all the events that are queued. A resumed game has thousands."""
-        if not self._update_due:
-            self._update_due = True
-            self.app.call_later(self._update)
+    def _change_to(self, screen: SessionScreen) -> None:
+        """Wait for the events that are queued, which may make this screen needless."""
+        self.screen = screen
+        self.app.call_later(self._open_screen)
 
-    def _update(self) -> None:
-        app, self._update_due = self.app, False
-        if self.screen not in app.views:
-            app.close_above(self.first)
-            app.show(self.screen)
-        elif self._new_table:
-            app.close_above(self.screen)
-        self._new_table = False
-        app.update_views()
+    def _open_screen(self) -> None:
+        if self.screen in self.app.views:
+            self.app.close_above(self.screen)
+        else:
+            self.app.close_above(self.first)
+            self.app.show(self.screen)
+        self.app.update_soon()
 
     def _ring(self) -> None:
         if self.app.display_options.bell:

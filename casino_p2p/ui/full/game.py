@@ -24,7 +24,7 @@ from .score import ScoreDialog
 from .session import Session
 from .session_screen import SessionScreen
 from .status_lines import fairness, progress
-from .text import inked, joined
+from .text import centred, inked, joined
 from .threads import in_thread
 from .typed_move import MovePrompt, TypedMoveScreen
 
@@ -231,11 +231,11 @@ class GameScreen(SessionScreen, TypedMoveScreen):
         if self.sheet_due and self.app.top is self:
             self.app.show(DealEndDialog(self.session, self.next_deal))
         super().update_view()
-        width = self.status_line.styles.width = self.controls_width
+        width = self.controls_width
         if self.scene.status.warnings:
-            self.status_line.show(self.session.countdown.bar(width - 2))
+            self.status_line.show(centred(self.session.countdown.bar(width - 2), width))
         else:
-            self.status_line.show(fairness(self.scene, width))
+            self.status_line.show(centred(fairness(self.scene, width), width))
 
     def news(self) -> Text:
         return self.session.news

@@ -24,7 +24,7 @@ from .prompt import Prompt
 from .prose import Prose, TitleBar
 from .scene import Scene
 from .table_view import TableView
-from .text import first_rows, restyled
+from .text import centred, first_rows, restyled
 
 #: What the cursor can be on: a card, a pile, the button of a legal move, or that of a kind of move.
 Target = Card | Pile | Move | str
@@ -296,9 +296,10 @@ class MoveScreen(MainScreen):
         super().update_view()
         if self.app.top is self:
             self.table_view.redraw()
-        rows = self._control_rows(self.controls_width - 2)
-        self.controls.styles.width, self.controls.styles.height = self.controls_width, len(rows)
-        self.controls.show(*rows)
+        width = self.controls_width
+        rows = self._control_rows(width - 2)
+        self.controls.styles.height = len(rows)
+        self.controls.show(*(centred(row, width) for row in rows))
 
     def _control_rows(self, width: int) -> list[Text]:
         """A message, which grows upwards if it must, over a row of buttons."""

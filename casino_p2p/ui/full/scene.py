@@ -33,11 +33,6 @@ class Scene(TableState):
     news: Text = field(default_factory=Text)
 
     @property
-    def on_network(self) -> bool:
-        """Other machines are at the table, or could come to it."""
-        return self.in_company or self.listening is not None
-
-    @property
     def for_children(self) -> bool:
         """The game is one for people who may not be able to type."""
         return self.rules is not None and self.rules.has_bundles

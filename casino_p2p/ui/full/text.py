@@ -79,6 +79,11 @@ def first_rows(text: Text, width: int, most: int) -> list[Text]:
     return rows[: max(most, 0)]
 
 
+def centred(text: Text, width: int) -> Text:
+    """Put the line in the middle of the first `width` cells."""
+    return line(" " * ((width - text.cell_len) // 2), text)
+
+
 def clipped(text: Text, width: int) -> Text:
     """Cut a line to `width` cells, with an ellipsis if anything is lost."""
     text = text.copy()
