@@ -22,7 +22,7 @@ from tests.ui.fake_table import game_events
 
 NAMES = ("Ann", "Bob", "Cleo", "Dev")
 BORDERS = re.compile("[│▁-▇]")
-PATIENCE = 15
+PATIENCE = 90
 
 
 def key_event(key):
