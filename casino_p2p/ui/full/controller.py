@@ -56,9 +56,10 @@ class TableController:
     def table_closed(self, ending: events.Ending) -> None:
         """What is left to show stays up, unless there is no result to read."""
         self.session.closed = True
-        if ending.outcome == "unfinished" and not self.scene.stopped:
+        adjourned = ending.outcome == "unfinished" and not self.scene.stopped
+        if adjourned or not isinstance(self.screen, GameScreen):
             self.app.exit()
-        elif not self.pacer.waiting and isinstance(self.screen, GameScreen):
+        elif not self.pacer.waiting:
             self.screen.sheet_due = True
         self.app.update_soon()
 

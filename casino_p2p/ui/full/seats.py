@@ -33,7 +33,9 @@ class Plate:
     def draw_tall(self, region: Region, with_cards: bool) -> None:
         """Draw a seat at the side of the table."""
         region = self._draw_column(region, [self._name(region.width), self._roles()])
-        if with_cards and (hand := self._cards()):
+        # Without colour, the outlines of overlapping cards would hide their suits.
+        overlaps_well = not (self._face_up and self.canvas.palette.outlined)
+        if with_cards and overlaps_well and (hand := self._cards()):
             # The corner of a face-up card must stay in view, which takes more width.
             size = MEDIUM if self._face_up else LARGE
             draw_fan(self.canvas, region, size, hand)

@@ -11,6 +11,7 @@ from rich.text import Text
 from textual.containers import VerticalScroll
 from textual.content import Content
 from textual.geometry import Size
+from textual.style import Style
 from textual.widgets import Button, OptionList, RadioButton
 from textual.widgets.option_list import Option
 
@@ -131,6 +132,12 @@ class Menu(OptionList):
                 self.action_first()
             else:
                 self.highlighted = row
+
+    def get_visual_style(self, *component_classes: str, partial: bool = False) -> Style:
+        """Textual leaves out reverse video, which is the cursor when there is no colour."""
+        style = super().get_visual_style(*component_classes, partial=partial)
+        pointed = self.has_focus and "option-list--option-highlighted" in component_classes
+        return style + Style(reverse=True) if pointed and self.app.palette.outlined else style
 
     def has_more(self, step: int) -> bool:
         """Return whether there is an item to choose below (1) or above (-1) the cursor."""

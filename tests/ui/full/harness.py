@@ -3,12 +3,16 @@
 import asyncio
 import random
 import re
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
+from unittest.mock import patch
 
 from rich.cells import cell_len
 from textual import events as terminal
+from textual._compositor import Compositor
 from textual._context import visible_screen_stack
+from textual.css.stylesheet import Stylesheet
 from textual.keys import _character_to_key
 
 from casino_p2p import bots, events
@@ -23,6 +27,7 @@ from tests.ui.fake_table import game_events
 NAMES = ("Ann", "Bob", "Cleo", "Dev")
 BORDERS = re.compile("[│▁-▇]")
 PATIENCE = 90
+PARSED = {}
 
 
 def key_event(key):
@@ -146,6 +151,27 @@ class User:
         await self.settle()
 
 
+@contextmanager
+def less_work():
+    """Parse each style sheet once for all tests, and paint only when a test looks."""
+    parse = Stylesheet._parse_rules
+
+    def parse_once(sheet, css, *rest, **options):
+        key = css, rest, tuple(options.items()), tuple(sheet._variables.items())
+        if key not in PARSED:
+            PARSED[key] = parse(sheet, css, *rest, **options)
+        return PARSED[key]
+
+    def paint_nothing(compositor, **_):
+        compositor._dirty_regions.clear()
+
+    with (
+        patch.object(Stylesheet, "_parse_rules", parse_once),
+        patch.object(Compositor, "render_update", paint_nothing),
+    ):
+        yield
+
+
 def use(first, script, display_options=None, size=(80, 24), table=None):
     """Run `script(user)` on a screen or a controller. Returns the ending, or the command chosen."""
     controller = first if isinstance(first, TableController) else None
@@ -168,7 +194,8 @@ def use(first, script, display_options=None, size=(80, 24), table=None):
             if app.failure:
                 raise app.failure
 
-    return asyncio.run(main())
+    with less_work():
+        return asyncio.run(main())
 
 
 def sit_at(table, script, display_options):

@@ -6,7 +6,7 @@ from casino_p2p.cli import casino, options
 from casino_p2p.ui.full.app import CasinoApp
 from casino_p2p.ui.full.pacer import Pacer
 from casino_p2p.ui.lessons import course
-from tests.ui.full.harness import User
+from tests.ui.full.harness import User, less_work
 
 
 @pytest.fixture
@@ -26,7 +26,8 @@ def bare_casino(monkeypatch):
         monkeypatch.setattr(Pacer, "_pause_after", lambda *_: 0)
         monkeypatch.setattr(options, "at_terminal", lambda: True)
         monkeypatch.setenv("TERM", "xterm-256color")
-        assert not casino([], standalone_mode=False) and not waiting
+        with less_work():
+            assert not casino([], standalone_mode=False) and not waiting
 
     return run
 

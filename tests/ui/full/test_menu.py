@@ -135,6 +135,17 @@ def test_the_standings_show_unfinished_games_and_damaged_files():
     use(page, script)
 
 
+def test_with_no_colour_the_cursor_is_in_reverse_video(monkeypatch):
+    monkeypatch.setenv("NO_COLOR", "1")
+
+    async def script(user):
+        await user.press("down")
+        marked = "".join(text for row in user.strips for text, style, _ in row if style.reverse)
+        assert marked.split()[:2] == ["H", "Host"] and "Play" not in marked
+
+    use(start(), script)
+
+
 def test_the_last_table_is_offered():
     page = start()
     page.chosen.last_table = "10.0.0.5:99"
