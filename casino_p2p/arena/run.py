@@ -29,21 +29,23 @@ class Stopped(Exception):
 
 
 class Run:
-    """`count` sets of a match."""
+    """`count` sets of a match. `finished` has, by number, any that an earlier run played."""
 
-    def __init__(self, match: Match, count: int) -> None:
+    def __init__(
+        self, match: Match, count: int, finished: dict[int, list[Game]] | None = None
+    ) -> None:
         self._match, self._count = match, count
-        self._finished: dict[int, list[Game]] = {}
+        self._finished = dict(finished or {})
 
     @property
     def sets(self) -> list[list[Game]]:
         """Those finished so far, by number, so that the order of finishing changes no result."""
         return [self._finished[number] for number in sorted(self._finished)]
 
-    def play(self, jobs: int, progress: Callable[[int], None]) -> None:
-        """`progress` is given the number of games in each set that finishes. Raises Stopped."""
+    def play(self, jobs: int, progress: Callable[[int, list[Game]], None]) -> None:
+        """`progress` is given the number and games of each set that finishes. Raises Stopped."""
         jobs = min(jobs, self._count, MOST_JOBS)
-        unplayed = iter(range(self._count))
+        unplayed = iter([each for each in range(self._count) if each not in self._finished])
         playing: dict[Future[list[Game]], int] = {}
         with _signal_received() as interrupted, _workers(jobs) as (pool, pid_folder):
             try:
@@ -53,8 +55,9 @@ class Run:
                     done, _ = wait(playing, POLL_SECONDS, FIRST_COMPLETED)
                     # A set that failed comes last, so that those finished with it are kept.
                     for future in sorted(done, key=lambda each: each.exception() is not None):
-                        self._finished[playing.pop(future)] = future.result()
-                        progress(self._match.sides)
+                        number = playing.pop(future)
+                        self._finished[number] = future.result()
+                        progress(number, self._finished[number])
                     self._check_first_games()
             except BrokenProcessPool:
                 if not interrupted():

@@ -93,7 +93,7 @@ def arena(
     run, length, quiet = Run(match, count), count * match.sides, not sys.stderr.isatty()
     try:
         with click.progressbar(length=length, show_pos=True, file=sys.stderr, hidden=quiet) as bar:
-            run.play(jobs or os.cpu_count() or 1, bar.update)
+            run.play(jobs or os.cpu_count() or 1, lambda _, games: bar.update(len(games)))
     except Stopped as stopped:
         nothing = "" if run.sets else " No set of games was finished."
         raise Failure(f"{stopped}{nothing}", UNFINISHED) from None
