@@ -8,15 +8,10 @@ The outlook is a least-squares fit to what the next round brings, averaged over 
 import json
 import random
 from collections import defaultdict
-from dataclasses import asdict
 from math import exp, sqrt
 from operator import mul
-from pathlib import Path
 from statistics import fmean
 
-import click
-
-from casino_p2p.bots import engine
 from casino_p2p.bots.engine.masks import bits, mask_of
 from casino_p2p.bots.engine.observation import Observation
 from casino_p2p.bots.engine.weights import TEMPERATURE, Outlook, Stage, Weights
@@ -24,16 +19,24 @@ from casino_p2p.bots.search.evaluation import ExpectedLead, Tables
 from casino_p2p.bots.search.playout import Playouts
 from casino_p2p.rules import LocalGame, Rules
 
-FILE = Path(engine.__file__).with_name("weights.json")
 STAGES = 16
 RATE = 0.03
+# Adagrad's sums of squares start here, which keeps its first steps short.
+FIRST_SQUARES = 3.0
 FITS = 10
 DEALINGS = 6
 STANDARD, CLASSIC, ROYAL = map(Rules.preset, ("standard", "classic", "royal"))
 TEAMS = STANDARD.with_house(["teams=on"])
 TABLES = {
-    "two seats": [(STANDARD, 2)] * 4 + [(CLASSIC, 2), (ROYAL, 2)],
-    "more seats": [(STANDARD, 3), (STANDARD, 4), (TEAMS, 4), (CLASSIC, 3), (ROYAL, 3)],
+    "two seats": [(STANDARD, 2), (CLASSIC, 2)] * 3 + [(ROYAL, 2)],
+    "more seats": [
+        (STANDARD, 3),
+        (STANDARD, 4),
+        (TEAMS, 4),
+        (CLASSIC, 3),
+        (CLASSIC, 4),
+        (ROYAL, 3),
+    ],
 }
 FIRST_STAGE = {
     "take": [0.0] * 4,
@@ -85,12 +88,22 @@ TRACING = Stage(
 
 
 class Learner:
-    def __init__(self, rng):
-        self.rng = rng
+    """All that a fit has learned so far. It is pickled between steps, and seeded for each."""
+
+    def __init__(self) -> None:
+        self.rng = random.Random(0)
         stages = [Stage(**json.loads(json.dumps(FIRST_STAGE))) for _ in range(STAGES)]
         self.weights = Weights(stages, Outlook(**FIRST_OUTLOOK))
-        self.squares = defaultdict(lambda: 3.0)
+        self.squares = {}
         self.round_ends = []
+
+    def fit(self, family: str, deals: range, total: int) -> None:
+        """Learns from these deals, out of the `total` of the whole fit."""
+        tables = TABLES[family]
+        for deal in deals:
+            self.play_deal(*tables[deal % len(tables)])
+            if (deal + 1) * FITS % total < FITS:
+                self.fit_outlook()
 
     def play_deal(self, rules, seats):
         game, gradients = LocalGame(rules, seats, self.rng), defaultdict(float)
@@ -155,14 +168,14 @@ class Learner:
             self._nudge(self.weights.stages, key, key, gradient)
 
     def _nudge(self, stages, key, history, gradient):
-        self.squares[history] += gradient * gradient
+        self.squares[history] = self.squares.get(history, FIRST_SQUARES) + gradient * gradient
         step = RATE * gradient / sqrt(self.squares[history])
         name, index = key
         for stage in stages:
             getattr(stage, name)[index] += step
 
     def fit_outlook(self):
-        """Gauss-Newton on the recent round ends. Returns the error left, in points."""
+        """Gauss-Newton on the recent round ends."""
         ends, self.round_ends = self.round_ends, self.round_ends[len(self.round_ends) // 2 :]
         outlook = self.weights.outlook
         shape = [*outlook.sharpness, *outlook.dealer]
@@ -185,8 +198,6 @@ class Learner:
         shape = [old + change for old, change in zip(shape, fitted[:3], strict=True)]
         outlook = Outlook(shape[:2], shape[2:], fitted[3:])
         self.weights = Weights(self.weights.stages, outlook)
-        errors = [y - sum(map(mul, row, fitted)) for row, y in zip(rows, targets, strict=True)]
-        return sqrt(sum(map(mul, errors, errors)) / len(errors))
 
 
 def expected_lead(position, tally, shape):
@@ -205,20 +216,3 @@ def least_squares(rows, targets, ridge=0.5):
             if row is not pivot:
                 row[:] = [x - row[index] * y for x, y in zip(row, pivot, strict=True)]
     return [row[-1] for row in system]
-
-
-def save(name, weights):
-    stored = json.loads(FILE.read_text()) if FILE.exists() else {}
-    stored[name] = json.loads(json.dumps(asdict(weights)), parse_float=lambda x: round(float(x), 3))
-    text = json.dumps(stored, sort_keys=True, separators=(",", ":"))
-    FILE.write_text(text.replace("},", "},\n") + "\n")
-
-
-def fit(name, deals, seed):
-    learner = Learner(random.Random(f"tune {name} {seed}"))
-    for done in range(1, deals + 1):
-        learner.play_deal(*TABLES[name][done % len(TABLES[name])])
-        if done * FITS % deals < FITS:
-            error = learner.fit_outlook()
-            click.echo(f"{name}: {done} deals, outlook off by {error:.2f} points (rms)")
-    save(name, learner.weights)

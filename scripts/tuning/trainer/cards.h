@@ -10,6 +10,7 @@ typedef uint64_t Cards;
 #define BIG_CASINO (1ull << 38)
 #define OF(rank) (15ull << (4 * (rank) - 4))
 #define UP_TO(rank) ((1ull << 4 * (rank)) - 1)
+#define CROWDED 9 /* with more cards than this, the first grouping found will do */
 #define COUNT __builtin_popcountll
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define SLOT(key, bits) ((key) * 0x9E3779B97F4A7C15ull >> (64 - (bits)))
@@ -45,36 +46,56 @@ static Cards rank_counts(Cards cards) {
     return (cards & 0x3333333333333) + (cards >> 2 & 0x3333333333333);
 }
 
-static int appeal(Cards counts) {
-    int size = COUNT(counts & SPADES) + 2 * COUNT(counts & SPADES << 1) + 4 * COUNT(counts & SPADES << 2);
-    return 4 * size + 20 * (counts & 15) + 5 * (counts >> 4 & 15) + 9 * (counts >> 36 & 15);
+static int size_of(Cards counts) {
+    return COUNT(counts & SPADES) + 2 * COUNT(counts & SPADES << 1) + 4 * COUNT(counts & SPADES << 2);
 }
+
+static int appeal(Cards counts) {
+    return 4 * size_of(counts) + 20 * (counts & 15) + 5 * (counts >> 4 & 15) + 9 * (counts >> 36 & 15);
+}
+
+/* A search for the most appealing cards: one group, and further groups of `value` unless that is 0. */
+typedef struct { int value, crowded, higher_wins_ties, found; Cards best; } Grouping;
 
 static Cards packing(Cards counts, int value);
 
-/* The best of `group` completed by `need`, with further groups of `value` unless that is 0. */
-static void complete(Cards counts, Cards group, int need, int highest, int value, int64_t *best) {
-    if (!need) {
-        Cards used = group + (value ? packing(counts, value) : 0);
-        if (*best < 0 || appeal(used) > appeal(*best)) *best = used;
-    }
-    for (int rank = MIN(need, highest); rank; rank--) {
+static void consider(Grouping *grouping, Cards used) {
+    int gain = appeal(used) - appeal(grouping->best);
+    if (!grouping->found || gain > 0 || (!gain && grouping->higher_wins_ties && used > grouping->best))
+        grouping->best = used;
+    grouping->found = 1;
+}
+
+/* Considers each way to add `need` to `group`, with ranks up to `highest`. */
+static void complete(Grouping *grouping, Cards counts, Cards group, int need, int highest) {
+    if (!need) consider(grouping, group + (grouping->value ? packing(counts, grouping->value) : 0));
+    for (int rank = MIN(need, highest); rank && !(grouping->crowded && grouping->found); rank--) {
         Cards one = OF(rank) & SPADES;
-        if (counts & OF(rank)) complete(counts - one, group + one, need - rank, rank, value, best);
+        if (counts & OF(rank)) complete(grouping, counts - one, group + one, need - rank, rank);
     }
 }
 
+/* The most appealing cards that split into groups of `value`. */
 static Cards packing(Cards counts, int value) {
     static struct { Cards key, used; } known[1 << 16];
     if (!counts) return 0;
     Cards key = counts << 4 | value, slot = SLOT(key, 16);
     if (known[slot].key == key) return known[slot].used;
     int rank = (67 - __builtin_clzll(counts)) / 4;
-    Cards one = OF(rank) & SPADES, without = packing(counts & UP_TO(rank - 1), value);
-    int64_t best = -1;
-    complete(counts - one, one, value - rank, rank, value, &best);
+    Cards one = OF(rank) & SPADES;
+    Grouping grouping = {.value = value, .crowded = size_of(counts) > CROWDED};
+    complete(&grouping, counts - one, one, value - rank, rank);
+    if (!grouping.found || !(grouping.crowded || rank == value))
+        consider(&grouping, packing(counts & UP_TO(rank - 1), value));
     known[slot].key = key;
-    return known[slot].used = best < 0 || appeal(without) > appeal(best) ? without : (Cards)best;
+    return known[slot].used = grouping.best;
+}
+
+/* The cards for a build of `value`, in which the played card's group still lacks `need`. */
+static Cards building(Cards counts, int value, int need, int several) {
+    Grouping grouping = {.value = several ? value : 0, .crowded = size_of(counts) > CROWDED, .higher_wins_ties = 1};
+    complete(&grouping, counts, 0, need, need);
+    return grouping.best;
 }
 
 static Cards pick(Cards loose, Cards counts) {

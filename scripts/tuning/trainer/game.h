@@ -7,7 +7,7 @@ enum { TRAIL, TAKE, BUILDING };
 typedef struct { Cards cards; uint8_t value, owner, multiple; } Build;
 typedef struct {
     Cards loose, hidden, proved[2], passed[2], spurned[2], trailed[2];
-    Build builds[5];
+    Build builds[6]; /* each seat may make one with every card but its last */
     int8_t built, held[2], cards[2], spades[2], taker, rounds, rules, moved;
     int8_t lead; /* seat 0's, in the points of captured cards */
 } Spot;
@@ -53,9 +53,8 @@ static int list_moves(const Spot *spot, int seat, Cards hand, Move *moves) {
                 if (raised && raised->owner == seat && !(spot->rules & RAISE_OWN)) continue;
                 int need = raised ? 0 : value - rank, total = 0;
                 if (!(table.sums >> 4 * need & 1)) continue;
-                int64_t best = -1;
-                complete(counts & UP_TO(value), 0, need, need, several ? value : 0, &best);
-                Cards used = pick(spot->loose, best), touched = used | joined | (raised ? raised->cards : 0);
+                Cards used = pick(spot->loose, building(counts & UP_TO(value), value, need, several));
+                Cards touched = used | joined | (raised ? raised->cards : 0);
                 for (; used; used &= used - 1) total += rank_of(used);
                 if (touched) moves[n++] = (Move){card, touched, (int8_t)value, joined || total > need};
             }

@@ -1,7 +1,7 @@
 /* The networks of bots/network/network.py, and the facts of bots/network/features.py. */
 
 #define UNITS 128
-#define MOST_ROWS 144
+#define MOST_ROWS 160
 #define CLIP(x, most) ((x) < -(most) ? 0 : MIN(x, most) + (most))
 
 /* Where each table of rows starts: the same as TABLES in features.py. */
@@ -56,7 +56,7 @@ static inline int *rank_rows(const Prospect *prospect, int rank, Cards hand, int
     }
     Cards bait = haul & spot->trailed[other];
     if (bait && odds && shown < 3 && spot->held[other])
-        *rows++ = BAIT + ((shown * 2 + !!(bait & of)) * 2 + !!worth) * 4 + odds / 2;
+        *rows++ = BAIT + ((shown * 2 + !!(bait & spot->loose & of)) * 2 + !!worth) * 4 + odds / 2;
     for (const Build *build = spot->builds; build < spot->builds + spot->built; build++) {
         if (build->value != rank) continue;
         int sort = 2 * (build->owner != other) + build->multiple;
@@ -127,10 +127,14 @@ static inline Row add_up(const Network *network, const int *rows, int count) {
 
 /* The first half of the units add to the value, and the second half take from it. */
 static inline float output(const Row *sums) {
-    float units[UNITS], value = 0;
+    float units[UNITS];
     memcpy(units, sums, sizeof units);
-    for (int i = 0; i < UNITS / 2; i++) value += fmaxf(units[i], 0) - fmaxf(units[UNITS / 2 + i], 0);
-    return value;
+    for (int i = 0; i < UNITS; i++) units[i] = units[i] > 0 ? units[i] : 0;
+    for (int i = 0; i < UNITS / 2; i++) units[i] -= units[UNITS / 2 + i];
+    /* Adding by halves fixes the order of the additions, and still lets the compiler use vectors. */
+    for (int half = UNITS / 4; half; half /= 2)
+        for (int i = 0; i < half; i++) units[i] += units[half + i];
+    return units[0];
 }
 
 /* The lead that `seat` expects for the deal, after its move. */
@@ -151,7 +155,8 @@ static void nudge(Network *network, const Spot *spot, int seat, Cards hand, floa
     network->samples += counting;
     for (int n = 0; n < count; n++) { /* rare rows take longer steps */
         float uses = network->uses[rows[n]] += counting;
-        float scale = fminf(4, 0.3f * sqrtf(network->samples / (1 + uses)));
+        float scale = 0.3f * sqrtf(network->samples / (1 + uses));
+        scale = MIN(scale, 4);
         for (int i = 0; i < UNITS / 16; i++) network->rows[rows[n]].parts[i] += scale * change.parts[i];
     }
 }

@@ -15,10 +15,15 @@
 
 typedef struct { const Network *network; float temperature, eager; } Opponent;
 
-/* Mostly `standard`, some `classic`, and a few mixtures. */
+/* The part of a stage that one process does. The rate of learning falls evenly over the `total`. */
+typedef struct { long first, end, total; } Span;
+
+static float rate_at(long done, Span span, float first_rate) { return first_rate * (1 - (double)done / span.total); }
+
+/* Half `classic`, most of the rest `standard`, and a few mixtures. */
 static int some_rules(void) {
     float x = chance();
-    return x < 0.8f ? SEVERAL | RAISE_OWN : x < 0.94f ? OWNER_TRAILS : (int)(8 * chance());
+    return x < 0.5f ? OWNER_TRAILS : x < 0.94f ? SEVERAL | RAISE_OWN : (int)(8 * chance());
 }
 
 static Move move_of(const Network *network, const Round *round, float temperature) {
@@ -68,9 +73,9 @@ static Move learn(Network *network, const Round *round, Opponent other, float ra
     return turn.moves[played];
 }
 
-/* Without a `rival` it plays only itself. The rate falls evenly to nothing. */
-static void practise(Network *network, const Network *rival, long deals, float rate) {
-    for (long deal = 0; deal < deals; deal++)
+/* Without a `rival` it plays only itself. */
+static void practise(Network *network, const Network *rival, Span span, float rate) {
+    for (long deal = span.first; deal < span.end; deal++)
         for (Spot spot = first_spot(some_rules()); spot.rounds > 1;) {
             Round round;
             Opponent other = {network, TEMPERATURE, chance() < 0.5f ? EAGERNESS : 0};
@@ -78,6 +83,6 @@ static void practise(Network *network, const Network *rival, long deals, float r
             if (rivals >= 0) other = (Opponent){rival, RIVAL_TEMPERATURE, 0};
             for (begin(&round, spot); round.played < 8; spot = round.spots[round.played])
                 if (round.played % 2 == rivals) record(&round, move_of(rival, &round, RIVAL_TEMPERATURE));
-                else record(&round, learn(network, &round, other, rate * (1 - (float)deal / deals)));
+                else record(&round, learn(network, &round, other, rate_at(deal, span, rate)));
         }
 }

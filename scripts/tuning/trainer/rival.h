@@ -41,12 +41,12 @@ static void softmax(const float *values, int count, float temperature, float *sh
 }
 
 /* It fits which move was chosen, and also the gaps between the good ones, which say more. */
-static void imitate(Network *rival, const Lesson *lessons, long count, long steps) {
-    for (long step = 0; step < steps; step++) {
+static void imitate(Network *rival, const Lesson *lessons, long count, Span span) {
+    for (long step = span.first; step < span.end; step++) {
         const Lesson *lesson = lessons + (long)((double)chance() * count);
         int seat = lesson->spot.held[0] != lesson->spot.held[1];
         float own[MOST_MOVES], wanted[MOST_MOVES], good[MOST_MOVES], offset = 0;
-        float rate = IMITATION_RATE * (1 - (float)step / steps);
+        float rate = rate_at(step, span, IMITATION_RATE);
         Turn turn;
         weigh(&turn, rival, &lesson->spot, seat, lesson->hand);
         softmax(turn.values, turn.count, 0.12f, own);

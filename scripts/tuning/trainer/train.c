@@ -1,12 +1,16 @@
-/* Trains the two networks of casino_p2p/bots/network/network.py, from random weights.
+/* One step in training the two networks of casino_p2p/bots/network/network.py.
  *
- *     train DEALS SEED FITTED VALUE RIVAL
+ *     train warm-up  SEED FIRST END TOTAL [LAST]
+ *     train lessons  SEED FIRST END TOTAL FITTED WARMED
+ *     train rival    SEED FIRST END TOTAL WARMED LESSONS [LAST]
+ *     train value    SEED FIRST END TOTAL WARMED RIVAL [LAST]
  *
- * FITTED has the play-outs' scores, and VALUE and RIVAL get the networks' weights, all as floats.
- * Standard output gets some rounds with the value of each move, which tune-bots has the Python
- * side work out again.
+ * It does the part from FIRST up to END of a stage's TOTAL, and writes the result to standard
+ * output. LAST is the result of the step before, unless FIRST is 0. FITTED has the play-outs'
+ * scores as floats. The other files are the results of earlier stages: see stages.py.
  */
 #include "cards.h"
+#include "files.h"
 #include "game.h"
 #include "network.h"
 #include "playouts.h"
@@ -16,51 +20,74 @@
 #include "rival.h"
 
 #define SPREAD 0.01f /* of the first weights */
+#define WARM_UP_RATE 9e-5f
+#define PRACTICE_RATE 7e-5f
 
-static Network value, rival;
+static Network network, rival;
 
-/* A line of JSON: the round's first spot, and each move with the hand left and its two values. */
-static void show(const Round *round) {
-    const Spot *s = round->spots;
-    printf("[%d,%" PRIu64 ",%" PRIu64 ",%d,%d,[%d,%d],[%d,%d],%d", s->rules, s->loose, s->hidden, s->rounds,
-           s->taker, s->cards[0], s->cards[1], s->spades[0], s->spades[1], s->lead);
-    for (int n = 0; n < 8; n++) {
-        Cards hand = 0;
-        for (int later = n + 2; later < 8; later += 2) hand |= round->moves[later].card;
-        Move move = round->moves[n];
-        printf(",[%" PRIu64 ",%" PRIu64 ",%d,%d,%" PRIu64 ",%f,%f]", move.card, move.touched, move.value,
-               move.multiple, hand, evaluate(&value, s + n + 1, n & 1, hand), evaluate(&rival, s + n + 1, n & 1, hand));
-    }
-    puts("]");
+static void randomise(void) {
+    for (int row = 0; row < ROWS; row++)
+        for (int i = 0; i < UNITS; i++) network.rows[row].parts[i / 16][i % 16] = SPREAD * (2 * chance() - 1);
 }
 
-static int save(const Network *network, const char *path) {
-    FILE *file = fopen(path, "wb");
-    return file && fwrite(network->rows, sizeof network->rows, 1, file) == 1 && !fclose(file);
+static void emit(const void *result, size_t size) {
+    if (fwrite(result, 1, size, stdout) != size || fflush(stdout)) fail("cannot write", "the result");
+}
+
+static Lesson *room_for_lessons(long count) {
+    Lesson *lessons = calloc(count, sizeof(Lesson));
+    if (!lessons) fail("out of memory for", "the lessons");
+    return lessons;
+}
+
+static void warm_up_step(Span span, char **files) {
+    if (span.first) load(&network, sizeof network, files[0]);
+    else randomise();
+    practise(&network, NULL, span, WARM_UP_RATE);
+    emit(&network, sizeof network);
+}
+
+static void lessons_step(Span span, char **files) {
+    long count = span.end - span.first;
+    Lesson *lessons = room_for_lessons(count);
+    load(&fitted, sizeof fitted, files[0]);
+    load(&network, sizeof network, files[1]);
+    watch(&network, lessons, count);
+    emit(lessons, count * sizeof(Lesson));
+    free(lessons);
+}
+
+static void rival_step(Span span, char **files) {
+    long count = file_size(files[1]) / sizeof(Lesson);
+    Lesson *lessons = room_for_lessons(count);
+    load(lessons, count * sizeof(Lesson), files[1]);
+    load(&network, sizeof network, files[span.first ? 2 : 0]);
+    if (!span.first) { /* which rows are rare is counted afresh */
+        memset(network.uses, 0, sizeof network.uses);
+        network.samples = 0;
+    }
+    imitate(&network, lessons, count, span);
+    emit(&network, sizeof network);
+    free(lessons);
+}
+
+static void value_step(Span span, char **files) {
+    load(&rival, sizeof rival, files[1]);
+    load(&network, sizeof network, files[span.first ? 2 : 0]);
+    practise(&network, &rival, span, PRACTICE_RATE);
+    emit(&network, sizeof network);
 }
 
 int main(int argc, char **argv) {
-    if (argc != 6) return 2;
-    long deals = atol(argv[1]);
-    seed = atol(argv[2]);
-    FILE *scores = fopen(argv[3], "rb");
-    Lesson *lessons = malloc(deals * sizeof(Lesson));
-    if (!lessons || !scores || fread(&fitted, sizeof fitted, 1, scores) != 1 || fgetc(scores) != EOF) return 2;
-    for (int row = 0; row < ROWS; row++)
-        for (int i = 0; i < UNITS; i++) value.rows[row].parts[i / 16][i % 16] = SPREAD * (2 * chance() - 1);
-
-    practise(&value, NULL, deals / 3, 9e-5f);
-    watch(&value, lessons, deals);
-    memcpy(rival.rows, value.rows, sizeof rival.rows);
-    imitate(&rival, lessons, deals, 10 * deals);
-    practise(&value, &rival, deals, 7e-5f);
-
-    for (int deal = 0; deal < 20; deal++)
-        for (Spot spot = first_spot(some_rules()); spot.rounds > 1;) {
-            Round round;
-            for (begin(&round, spot); round.played < 8; spot = round.spots[round.played])
-                record(&round, move_of(&value, &round, TEMPERATURE));
-            show(&round);
-        }
-    return !save(&value, argv[4]) || !save(&rival, argv[5]);
+    if (argc < 6) fail("usage:", "train STAGE SEED FIRST END TOTAL FILE...");
+    const char *stage = argv[1];
+    seed = number(argv[2]);
+    Span span = {number(argv[3]), number(argv[4]), number(argv[5])};
+    int files = argc - 6, continued = span.first > 0;
+    if (!strcmp(stage, "warm-up") && files == continued) warm_up_step(span, argv + 6);
+    else if (!strcmp(stage, "lessons") && files == 2) lessons_step(span, argv + 6);
+    else if (!strcmp(stage, "rival") && files == 2 + continued) rival_step(span, argv + 6);
+    else if (!strcmp(stage, "value") && files == 2 + continued) value_step(span, argv + 6);
+    else fail("unknown stage, or the wrong number of files:", stage);
+    return 0;
 }
