@@ -95,6 +95,8 @@ class Joining(Phase):
         if alone_for > 2 and not self._told_lost:
             self._context.emit(Notice(HOST_IS_AWAY))
             self._told_reason = ""
+        elif self._told_lost and self._links.feeds:
+            self._context.emit(Notice("The host is back."))
         self._told_lost = alone_for > 2
         return self._refusal
 
@@ -151,14 +153,15 @@ class Joining(Phase):
 
     def link_ended(self, link: Link) -> Step | None:
         saw_lobby = self._shown.pop(link, None) or self._queued
-        # A host that leaves without a word of a lobby may have a game with us in it.
-        if (
-            link.goodbye
-            and (link.dialled or saw_lobby)
-            and (saw_lobby or link.goodbye.cause != "left")
-        ):
-            return self.turned_away(link.key, link.goodbye)
-        return None
+        if link.goodbye is None:
+            return None
+        if link.goodbye.cause == "left":
+            # A host that leaves without a word of a lobby may have a game with us in it, unless
+            # we have just come from its last game and have not asked for a seat.
+            final = saw_lobby or (self._parting is not LEFT_EARLY and self._sat_on is None)
+        else:
+            final = saw_lobby or link.dialled
+        return self.turned_away(link.key, link.goodbye) if final else None
 
     def turned_away(self, key: bytes, error: LinkError) -> Step | None:
         if not self.wants(key) or self._context.net.starts_queueing(error):

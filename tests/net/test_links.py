@@ -105,6 +105,9 @@ class Process:
     def turned_away(self, key, error):
         self.refused.append(error.cause)
 
+    def is_seated(self, key):
+        return False
+
     def refusal(self, key, role):
         return self.reason
 

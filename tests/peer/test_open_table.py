@@ -99,7 +99,8 @@ async def test_a_resumed_lobby_keeps_its_seating_hints_and_removals(room, accide
     before = ann.told(Lobby)[-1]
     await resumed(room, ann, accident, after=120)
     assert ann.told(Lobby) == [before] and status(ann).hinted == (3,)
-    assert bob.told(Notice) == [Notice(HOST_IS_AWAY)]
+    await room.all_told(Notice, [bob], 2)
+    assert bob.told(Notice) == [Notice(HOST_IS_AWAY), Notice("The host is back.")]
     assert ann.peer._context.links.refusal(di.peer._context.links.key, "seat") == "removed"
     assert secret not in ann.disk.data
     await tell(ann, Start())
@@ -228,3 +229,12 @@ async def test_a_lobby_with_a_damaged_seed_says_so(room):
     host.resume()
     await room.all_gone(host)
     assert host.result == KEYS_LOST
+
+
+@simulated
+async def test_a_guest_does_not_wait_for_a_host_that_quit_just_after_reopening(room):
+    ann, bob = await resigned(room, 3)
+    ann.ask(Reopen())
+    ann.ask(Leave())
+    await room.all_gone(ann, bob)
+    assert "closed the table" in bob.outcome.message
