@@ -1,6 +1,7 @@
 """Driving the real application headless, by what is on its screen."""
 
 import asyncio
+import gc
 import random
 import re
 from contextlib import contextmanager
@@ -153,8 +154,8 @@ class User:
 
 @contextmanager
 def less_work():
-    """Parse each style sheet once for all tests, and paint only when a test looks."""
-    parse = Stylesheet._parse_rules
+    """Parse each style sheet once, paint only when a test looks, and seldom collect garbage."""
+    parse, thresholds = Stylesheet._parse_rules, gc.get_threshold()
 
     def parse_once(sheet, css, *rest, **options):
         key = css, rest, tuple(options.items()), tuple(sheet._variables.items())
@@ -169,7 +170,11 @@ def less_work():
         patch.object(Stylesheet, "_parse_rules", parse_once),
         patch.object(Compositor, "render_update", paint_nothing),
     ):
-        yield
+        gc.set_threshold(100_000)
+        try:
+            yield
+        finally:
+            gc.set_threshold(*thresholds)
 
 
 def use(first, script, display_options=None, size=(80, 24), table=None):

@@ -98,8 +98,9 @@ def test_every_step_of_a_game_can_be_drawn(house, seats, seat):
         lasts = 0
         for event in game(rules, seats, seat=seat):
             await user.tell(event)
-            lasts += user.sees("LAST")
-            if user.sees("Next deal"):
+            screen = user.screen
+            lasts += "LAST" in screen
+            if "Next deal" in screen:
                 await user.press("enter")
         assert lasts
         assert user.sees(" the game.") or user.sees("The game goes to")
