@@ -31,7 +31,8 @@ from casino_p2p.referee.game import options_of, rules_of
 from casino_p2p.rules import Rules
 from casino_p2p.store.folders import StoreError
 from casino_p2p.store.journal import InUse, JournalFile, read_journal
-from casino_p2p.store.journal_state import JournalState, Terms
+from casino_p2p.store.journal_items import Terms
+from casino_p2p.store.journal_state import JournalState
 from casino_p2p.text import look_alike, printable
 from casino_p2p.ui.wording import counted, listed
 

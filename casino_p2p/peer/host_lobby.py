@@ -24,7 +24,8 @@ from casino_p2p.peer.seats import EXEC
 from casino_p2p.record.setup import MAX_SEATS, Seat
 from casino_p2p.referee.game import is_key, options_of, rules_of
 from casino_p2p.rules import BadRules, Rules
-from casino_p2p.store.journal_state import KEYS_LOST, KeptSeat, Seating, Terms
+from casino_p2p.store.journal_items import KeptSeat, Seating, Terms
+from casino_p2p.store.journal_state import KEYS_LOST
 
 
 class HostLobby:

@@ -8,7 +8,8 @@ from casino_p2p.record.setup import Seat
 from casino_p2p.record.signing import SigningKey
 from casino_p2p.referee.keyholder import Keyholder
 from casino_p2p.store.journal import Disk
-from casino_p2p.store.journal_state import JournalState, Seed, Terms
+from casino_p2p.store.journal_items import Seed, Terms
+from casino_p2p.store.journal_state import JournalState
 
 Entropy = Callable[[int], bytes]
 #: The name of the one person at this computer, or those of several.

@@ -10,7 +10,8 @@ from casino_p2p.record.encoding import Malformed, array, blob
 from casino_p2p.record.entry import Entry
 from casino_p2p.record.note import Note
 from casino_p2p.record.setup import Setup
-from casino_p2p.store.journal_state import JournalState, KeptEnding
+from casino_p2p.store.journal_items import KeptEnding
+from casino_p2p.store.journal_state import JournalState
 from casino_p2p.text import printable
 
 Signed = Entry | Note

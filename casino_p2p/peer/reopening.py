@@ -14,7 +14,7 @@ from casino_p2p.peer.phase import CannotDo
 from casino_p2p.peer.recovery import signed_items
 from casino_p2p.peer.sync import Sync
 from casino_p2p.referee.game import options_of
-from casino_p2p.store.journal_state import Seed, Terms
+from casino_p2p.store.journal_items import Seed, Terms
 
 Without = tuple[int, ...]
 SET_ASIDE = (

@@ -24,7 +24,7 @@ from casino_p2p.referee.faults import BadSetup
 from casino_p2p.referee.keyholder import Keyholder
 from casino_p2p.referee.referee import Referee
 from casino_p2p.rules import Move
-from casino_p2p.store.journal_state import Seed
+from casino_p2p.store.journal_items import Seed
 
 EXEC = "exec:"
 

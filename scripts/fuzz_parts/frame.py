@@ -23,7 +23,7 @@ from casino_p2p.record.signing import VERSION, SigningKey, Tag
 from casino_p2p.referee.faults import BadSetup, LinkFault
 from casino_p2p.referee.game import options_of, read_entry
 from casino_p2p.rules import PRESETS
-from casino_p2p.store.journal_state import Terms
+from casino_p2p.store.journal_items import Terms
 
 HOST, GUEST = SigningKey(b"h" * 32), SigningKey(b"g" * 32)
 NONCE = b"n" * 32

@@ -14,7 +14,8 @@ from casino_p2p.rules import PRESETS
 from casino_p2p.store import journal, record_file
 from casino_p2p.store.folders import StoreError
 from casino_p2p.store.journal import JournalFile
-from casino_p2p.store.journal_state import JournalState, Seed, Terms
+from casino_p2p.store.journal_items import Seed, Terms
+from casino_p2p.store.journal_state import JournalState
 from casino_p2p.store.record_file import EXTENDED_MAGIC, MAGIC
 
 PLAIN, FINNISH = (Sitting.open(PRESETS[name], 3) for name in ("classic", "finnish"))

@@ -7,7 +7,8 @@ from casino_p2p.record.signing import SigningKey
 from casino_p2p.store import journal
 from casino_p2p.store.folders import StoreError
 from casino_p2p.store.journal import JournalFile
-from casino_p2p.store.journal_state import JournalState, Seed, Terms
+from casino_p2p.store.journal_items import Seed, Terms
+from casino_p2p.store.journal_state import JournalState
 
 KEY = b"k" * 32
 OLD, NEW = Seed(b"o" * 32, "Ann", ""), Seed(b"n" * 32, "Ann", "")

@@ -24,7 +24,7 @@ from casino_p2p.referee.game import options_of
 from casino_p2p.rules import PRESETS, Rules
 from casino_p2p.rules.house import EXTENSIONS, OPTIONS, spell
 from casino_p2p.store.journal import JournalFile
-from casino_p2p.store.journal_state import Terms
+from casino_p2p.store.journal_items import Terms
 from casino_p2p.store.record_file import RecordFile
 
 SCHEMA = json.loads((protocol_folder() / "schema.json").read_text())

@@ -14,7 +14,7 @@ from trio._core import _run as scheduler
 from casino_p2p.events import GameEnded, Leave, Lobby, Moved, MyTurn
 from casino_p2p.referee.game import options_of
 from casino_p2p.rules import Rules
-from casino_p2p.store.journal_state import Terms
+from casino_p2p.store.journal_items import Terms
 from tests.peer.simulation.arithmetic import remembered_arithmetic
 from tests.peer.simulation.machine import Machine
 from tests.peer.simulation.network import Network
