@@ -27,6 +27,35 @@ _ALTERNATES = re.compile(r"(?<=\x1b\[)(\d+):[\d:]*(?=[\d;:]*u)")
 # The kitty keyboard protocol's request for a mode.
 _KEYBOARD_MODE = re.compile(r"\x1b\[>\d+u")
 _ONLY_AMBIGUOUS_KEYS = "\x1b[>1u"
+_ESCAPE, _PASTE_START, _PASTE_END = "\x1b", "\x1b[200~", "\x1b[201~"
+
+
+class PasteFilter:
+    """Removes escape characters from pasted text, or Textual would take what follows for keys."""
+
+    def __init__(self) -> None:
+        self._in_paste = False
+        #: The last characters, which may begin a marker. In a paste they are held back.
+        self._recent = ""
+
+    def feed(self, text: str) -> str:
+        """Return what can be passed on. A marker may be split between two calls."""
+        return "".join(map(self._feed_character, text))
+
+    def _feed_character(self, character: str) -> str:
+        recent = self._recent + character
+        if not self._in_paste:
+            self._in_paste = recent.endswith(_PASTE_START)
+            self._recent = "" if self._in_paste else recent[-len(_PASTE_START) :]
+            return character
+        if recent == _PASTE_END:
+            self._in_paste, self._recent = False, ""
+            return recent
+        if _PASTE_END.startswith(recent):
+            self._recent = recent
+            return ""
+        self._recent = _ESCAPE if character == _ESCAPE else ""
+        return recent.replace(_ESCAPE, "")
 
 
 class TolerantDriver(LinuxDriver):
@@ -52,6 +81,7 @@ class TolerantDriver(LinuxDriver):
 
     def _pass_on(self, sink: socket.socket) -> None:
         decode, tail = codecs.getincrementaldecoder("utf-8")("ignore").decode, b""
+        pastes = PasteFilter()
         with contextlib.suppress(OSError):
             while sink not in select.select([self.fileno, sink], [], [])[0]:
                 if not (data := os.read(self.fileno, 4096)):
@@ -59,7 +89,7 @@ class TolerantDriver(LinuxDriver):
                 # A report can be split between two reads.
                 clean = _MOUSE.sub(lambda found: b" " * len(found[0]), tail + data)
                 text, tail = decode(clean[len(tail) :]), clean[-5:]
-                sink.sendall(_ALTERNATES.sub(r"\1", text).encode())
+                sink.sendall(_ALTERNATES.sub(r"\1", pastes.feed(text)).encode())
         # A closed terminal does not always send this signal itself.
         if has_hung_up(self.fileno):
             os.kill(os.getpid(), signal.SIGHUP)

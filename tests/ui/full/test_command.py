@@ -89,6 +89,23 @@ def test_no_bytes_and_no_text_end_a_game_but_ctrl_c_does_on_any_layout():
         terminal.check_restored()
 
 
+def test_an_escape_code_in_a_paste_does_not_turn_the_rest_into_keys():
+    with Terminal(*PLAY) as terminal:
+        terminal.see("Your turn.")
+        terminal.send(b"\x1b[200~red \x1b[31m\x03\x03 \x1b\x1b[2 end\x1b[201~")
+        terminal.see("Move: red [31m?? [2 end")
+
+
+@pytest.mark.parametrize("size", [1, 2, 5, 100])
+def test_a_paste_is_filtered_however_it_is_split_between_reads(size):
+    from casino_p2p.ui.full.posix import PasteFilter  # Not on Windows.
+
+    typed = "\x1b[D\x1b[200~a\x1b[20b\x1b\x1b[201~\x1b"
+    pastes = PasteFilter()
+    passed = [pastes.feed(typed[start : start + size]) for start in range(0, len(typed), size)]
+    assert "".join(passed) == "\x1b[D\x1b[200~a[20b\x1b[201~\x1b"
+
+
 def test_an_input_method_types_text_and_the_screen_follows_a_resize():
     with Terminal(*PLAY, COLUMNS="80", LINES="24") as terminal:
         terminal.see("Your turn.")
