@@ -150,6 +150,8 @@ def tally(store: RecordStore) -> list[tuple[str, int, int]]:
     summaries = [each.summary for each in earlier.values() if each.summary and each.verified]
     summaries += store.summaries.values()
     # It is shown at the table, so it has the names that are on the screen, for a watcher too.
-    counted = results(replace(summary, facts=LocalFacts()) for summary in summaries)
+    counted = results(
+        replace(each, facts=LocalFacts(undone=each.facts.undone)) for each in summaries
+    )
     players = Standings(counted).players()
     return [(each.name, each.games, each.won) for each in players if each.games]

@@ -160,6 +160,12 @@ def test_the_tally_is_of_one_journal_through_a_resume():
     assert tally(RecordStore("ours")) == [("East", 3, 2), ("North", 3, 1)]
 
 
+def test_the_tally_leaves_out_a_game_with_an_undo():
+    save(resigned(Sitting.open(Rules(), label="undone"), 1), "ours", undone=True)
+    save(resigned(Sitting.open(Rules(), label="clean"), 0), "ours")
+    assert tally(RecordStore("ours")) == [("East", 1, 1), ("North", 1, 0)]
+
+
 def test_a_record_with_unknown_rules_is_listed_and_counts_for_nobody(casino_home, command):
     sitting = Sitting.open(Rules())
     setup = sitting.referee.game.setup
