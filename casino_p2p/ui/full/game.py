@@ -272,6 +272,8 @@ class GameScreen(SessionScreen, TypedMoveScreen):
                 return joined([(scene.words.offer(plan), "bad"), "It is not too late to move."])
         if scene.results or scene.viewpoint in scene.last_moves or scene.for_children:
             return super().message()
+        if super().message().cell_len > self.controls_width:  # It needs both rows.
+            return super().message()
         welcome = "New to Casino? Press ? for the rules."
         if scene.may_hint:
             welcome = "New to Casino? Press ? for the rules, or H for a hint."

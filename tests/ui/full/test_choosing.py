@@ -83,6 +83,14 @@ def test_an_illegal_try_says_why(clicks, reason):
     at_table(script)
 
 
+def test_the_first_guidance_does_not_look_cut_short_in_a_small_window():
+    async def script(user):
+        await user.tell(*turn("10C KH", "10D AH 9S"))
+        assert user.sees("type a move.") and not user.sees("move.…")
+
+    at_table(script, size=(44, 17))
+
+
 def test_the_guidance_says_what_enter_will_do_and_what_it_scores():
     async def script(user):
         await user.tell(*turn("10C KH", "10D AH 9S"))
