@@ -183,6 +183,12 @@ class Links:
         neighbour.state = LinkState.CATCHING_UP if neighbour.feed.theirs else LinkState.QUEUED
         self.past.on_have(neighbour.feed)
 
+    def part_from_waiting(self, reason: str) -> None:
+        """End every link that is not active."""
+        for each in self.neighbours:
+            if each.state is not LinkState.ACTIVE:
+                each.link.part(reason)
+
     def wake(self) -> None:
         """There may be something new to send."""
         for feed in self.feeds:

@@ -215,6 +215,8 @@ class Peer:
     async def _leave(self) -> None:
         context, journal = self._context, self._journal
         self._phase.say_goodbye()
+        if not self._phase.between_games:  # the table is only adjourned, so its queue can wait on
+            context.links.part_from_waiting("busy")
         await context.net.close("left")
         await context.programs.close()
         if (self._arrived or not journal.resumed) and self._phase.can_delete_journal():

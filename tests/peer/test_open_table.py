@@ -238,3 +238,14 @@ async def test_a_guest_does_not_wait_for_a_host_that_quit_just_after_reopening(r
     ann.ask(Leave())
     await room.all_gone(ann, bob)
     assert "closed the table" in bob.outcome.message
+
+
+@simulated
+async def test_a_latecomer_waits_on_while_the_host_has_adjourned(room):
+    ann, _ = await room.table(2)
+    cy = room.machine("Cy")
+    cy.join(ann.address, queues=True)
+    await room.until(lambda: status(ann).queue)
+    await resumed(room, ann, "a closed terminal", after=60)
+    await room.until(lambda: status(ann).queue == ("Cy",))
+    assert status(cy).phase == "queued"

@@ -143,7 +143,7 @@ class GameScreen(SessionScreen, TypedMoveScreen):
             self._undo()
         elif self._may_undo:
             lines = [
-                Text("This takes back your last move, and any moves that bots made after it."),
+                Text("This takes back the last move that a person made, and any bot's after it."),
                 inked("A game with an undo does not count in the standings.", "quiet"),
             ]
             self.app.show(Confirm("Undo the last move?", lines, {"Undo": self._undo}, "Play on"))

@@ -72,7 +72,7 @@ def _game_keys(scene: Scene) -> dict[str, str]:
         keys["!"] = "nudge: ring the bell of the player in turn"
         keys["O"] = "before the first move, cancel the game and go back to the lobby"
     else:
-        keys["U"] = "undo: take back your last move"
+        keys["U"] = "undo: take back the last move"
         keys["S L"] = "the score, and the log of moves"
     return keys | {
         "Q": "leave, for now or for good",
