@@ -6,7 +6,6 @@ from enum import Enum
 from typing import NamedTuple
 
 import ifaddr
-import psutil
 
 from casino_p2p.net.addresses import IP, Subnet, is_wildcard, literal, reach
 from casino_p2p.net.locality import subnet_of
@@ -65,6 +64,8 @@ def _unlikeliness(interface: Interface) -> tuple[bool, bool, bool, int, int]:
 
 def interfaces() -> list[Interface]:
     """Return those that are up, the likeliest to be of use first."""
+    import psutil  # It takes most of a megabyte, and a table on loopback never needs it.
+
     try:
         adapters = ifaddr.get_adapters()
         down = {name for name, stats in psutil.net_if_stats().items() if not stats.isup}
@@ -88,6 +89,8 @@ def _can_be_dialled(ip: IP) -> bool:
 
 def outward(bound_to: str) -> list[Interface]:
     """Those at which other machines can reach a listener that is bound there."""
+    if (ip := literal(bound_to)) and ip.is_loopback:
+        return []
     usable = [interface for interface in interfaces() if _can_be_dialled(interface.ip)]
     if is_wildcard(bound_to):
         return [each for each in usable if each.ip.version == 4 or bound_to != "0.0.0.0"]

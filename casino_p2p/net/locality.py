@@ -44,7 +44,8 @@ class LocalOnly:
 
     def admits(self, key: bytes, host: str) -> bool:
         """Return whether this link key may come in from there. The first refusal is reported."""
-        if key in self._guests or is_local(host, self._own_subnets()):
+        # The fixed ranges come first, so that the interfaces are listed only if they matter.
+        if key in self._guests or is_local(host, ()) or is_local(host, self._own_subnets()):
             return True
         if not self._has_refused:
             self._has_refused = True
