@@ -32,7 +32,8 @@ def start(ctx: click.Context) -> None:
         except StoreError as error:
             saved, news, bad = [], news or str(error), bad or not news
         if interface == "full":
-            from casino_p2p.ui.full import StartScreen, choose_start
+            from casino_p2p.ui.full import choose_start
+            from casino_p2p.ui.full.menu import StartScreen
 
             screen = StartScreen(choices, saved, _browse, news, bad)
             if words[0] in ("replay", "review"):

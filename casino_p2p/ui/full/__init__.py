@@ -1,25 +1,31 @@
-"""The full-screen interface. Each function gives the terminal back, however it ends."""
+"""The full-screen interface. Each function gives the terminal back, however it ends.
+
+A screen that a game does not need is imported when it opens, which saves memory.
+"""
+
+from __future__ import annotations
 
 import signal
 from dataclasses import replace
 from functools import partial
+from typing import TYPE_CHECKING
 
 from casino_p2p.events import Ending, Table
-from casino_p2p.history.replay import Replay
 from casino_p2p.ui.display_options import DisplayOptions
-from casino_p2p.ui.lessons import CLASSIC, Course
 from casino_p2p.ui.state import Terminated
 
 from .app import CasinoApp
 from .controller import TableController
 from .guest import run_table
-from .menu import StartScreen
-from .replay import ReplayScreen
-from .review import ReviewScreen
 from .terminal import errors_diverted, run_app, show
-from .tutorial import TutorialScreen
 
-__all__ = ["StartScreen", "choose_start", "run", "run_replay", "run_review", "run_tutorial"]
+if TYPE_CHECKING:
+    from casino_p2p.history.replay import Replay
+    from casino_p2p.ui.lessons import Course
+
+    from .menu import StartScreen
+
+__all__ = ["choose_start", "run", "run_replay", "run_review", "run_tutorial"]
 
 
 def run(table: Table, display_options: DisplayOptions) -> Ending:
@@ -47,8 +53,10 @@ def choose_start(screen: StartScreen, display_options: DisplayOptions) -> list[s
     return show(screen, display_options)
 
 
-def run_tutorial(display_options: DisplayOptions, course: Course = CLASSIC) -> bool:
+def run_tutorial(display_options: DisplayOptions, course: Course) -> bool:
     """Teach the course on the table's own screen. Returns whether "Play now" was chosen."""
+    from .tutorial import TutorialScreen
+
     screen = TutorialScreen(course)
     show(screen, display_options)
     return screen.play_now
@@ -56,9 +64,13 @@ def run_tutorial(display_options: DisplayOptions, course: Course = CLASSIC) -> b
 
 def run_replay(replay: Replay, display_options: DisplayOptions, name: str | None = None) -> None:
     """`replay` has at least one step. The mistakes of `name` are marked."""
+    from .replay import ReplayScreen
+
     show(ReplayScreen(replay, name), display_options)
 
 
 def run_review(replay: Replay, display_options: DisplayOptions, name: str, think: float) -> None:
     """Judge each move of `name` for `think` seconds, and show the costliest."""
+    from .review import ReviewScreen
+
     show(ReviewScreen(replay, name, think), display_options)

@@ -13,8 +13,6 @@ from .dialogs import Confirm, Question
 from .game_dialogs import OfferDialog, account, company, ways_on
 from .keys import bind
 from .prose import Prose
-from .replay import ReplayScreen
-from .review import ReviewScreen
 from .score import SheetView, deal_sheet
 from .session import Session
 from .text import clip, line
@@ -126,6 +124,8 @@ class DealEndDialog(OfferDialog):
             reopen()
 
     def _open_replay(self) -> None:
+        from .replay import ReplayScreen  # Most games never need it.
+
         self.app.show(ReplayScreen(self.scene.replay()))
 
     def _choose_review(self) -> None:
@@ -137,4 +137,6 @@ class DealEndDialog(OfferDialog):
             self._open_review(names[0])
 
     def _open_review(self, name: str) -> None:
+        from .review import ReviewScreen  # Most games never need it.
+
         self.app.show(ReviewScreen(self.scene.replay(), name))

@@ -4,7 +4,8 @@ import pytest
 
 from casino_p2p.rules import PRESETS
 from casino_p2p.ui.choices import Choices
-from casino_p2p.ui.full import StartScreen, new_game
+from casino_p2p.ui.full import new_game
+from casino_p2p.ui.full.menu import StartScreen
 from tests.cli.test_menu import SAVED
 from tests.ui.full.harness import use
 

@@ -1,7 +1,7 @@
 from casino_p2p.rules import PRESETS
 from casino_p2p.rules.house import OPTIONS
 from casino_p2p.ui.choices import Choices
-from casino_p2p.ui.full import StartScreen
+from casino_p2p.ui.full.menu import StartScreen
 from casino_p2p.ui.full.rules_dialog import GROUPS
 from tests.ui.full.harness import use
 

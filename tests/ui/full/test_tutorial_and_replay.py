@@ -5,8 +5,11 @@ from casino_p2p.history.replay import build_replay
 from casino_p2p.history.review import Judged
 from casino_p2p.rules import Rules
 from casino_p2p.rules.cards import restyle
-from casino_p2p.ui.full import ReplayScreen, ReviewScreen, TutorialScreen, practice, replay_state
+from casino_p2p.ui.full import practice, replay_state
+from casino_p2p.ui.full.replay import ReplayScreen
+from casino_p2p.ui.full.review import ReviewScreen
 from casino_p2p.ui.full.table_view import TableView
+from casino_p2p.ui.full.tutorial import TutorialScreen
 from casino_p2p.ui.lessons import LESSONS, course
 from tests.ui.fake_table import first_move, game_events
 from tests.ui.full.harness import use

@@ -6,7 +6,7 @@ import pytest
 from textual.events import Paste
 
 from casino_p2p import events
-from casino_p2p.ui.full import TutorialScreen
+from casino_p2p.ui.full.tutorial import TutorialScreen
 from tests.ui.full.harness import at_table, turn, use
 
 MY_TURN = turn("3C 10D QH KS", "QC 4H 6S")
