@@ -1,8 +1,9 @@
 """Where everything goes on the table's screen, for each size of window."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
-from rich.text import Text
+from rich.text import Span, Text
 from textual.geometry import Region, Size
 
 from casino_p2p.rules import Position
@@ -198,9 +199,15 @@ def draw_log(canvas: Canvas, region: Region, scene: Scene) -> None:
             canvas.put(region.x, y, "│", "quiet")
     rows: list[Text] = []
     for entry in reversed(scene.log):
-        first, *rest = wrap(entry, region.width - 3)
-        rows[:0] = [first, *(line(" ", row) for row in rest)]
+        rows[:0] = _log_rows(entry.plain, tuple(entry.spans), region.width - 3)
         if len(rows) >= region.height:
             break
     for y, row in enumerate(rows[-region.height :], region.y):
         canvas.line(region.x + 1, y, row, region.right)
+
+
+@lru_cache(maxsize=64)
+def _log_rows(plain: str, spans: tuple[Span, ...], width: int) -> tuple[Text, ...]:
+    """Wrap an entry of the log. That is slow, and every drawing shows much the same entries."""
+    first, *rest = wrap(Text(plain, spans=list(spans)), width)
+    return first, *(line(" ", row) for row in rest)

@@ -52,6 +52,14 @@ class TableView(Widget):
         canvas = self.canvas
         return canvas.strip(y) if y < canvas.height else Strip.blank(canvas.width)
 
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """Skip Textual's pass for borders and padding, and the copy of each row that it keeps."""
+        strips = [self.render_line(y).crop(crop.x, crop.right) for y in crop.line_range]
+        _, background = self.background_colors
+        for line_filter in self.get_line_filters():
+            strips = [strip.apply_filter(line_filter, background) for strip in strips]
+        return strips
+
     def on_click(self, click: events.Click) -> None:
         for target, region in self.canvas.hit_regions.items():
             if click.button == 1 and region.contains_point(click.offset):
