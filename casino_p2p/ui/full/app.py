@@ -12,6 +12,7 @@ from typing import Any
 from rich.console import Console
 from rich.text import Text
 from textual import events
+from textual._styles_cache import StylesCache
 from textual.app import App, ComposeResult
 from textual.driver import Driver
 from textual.filter import LineFilter
@@ -231,6 +232,10 @@ class View(Screen[None], inherit_bindings=False):
         self.update_view()
         self.set_focus(self.first_focus())
 
+    def on_unmount(self) -> None:
+        # This cache of Textual's would keep every line that our widgets drew, 1 MB a dialog.
+        StylesCache.get_inner_outer.cache_clear()
+
     def update_view(self) -> None:
         """Make the widgets show the present state."""
 
@@ -247,6 +252,9 @@ class View(Screen[None], inherit_bindings=False):
 
 class MainScreen(View):
     """A screen that fills the window, under a title bar."""
+
+    # Or Textual would style each row of the background, though widgets cover it.
+    BLANK = True
 
     def __init__(self) -> None:
         super().__init__()

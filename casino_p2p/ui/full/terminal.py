@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import gc
 import os
 import signal
 import sys
@@ -59,7 +60,12 @@ def run_app(
             raise app.failure
         return result
 
-    with _handlers_kept(), _output_forgiven(), _size_from_the_terminal():
+    with (
+        _handlers_kept(),
+        _output_forgiven(),
+        _size_from_the_terminal(),
+        _garbage_collected_sooner(),
+    ):
         return asyncio.run(guarded())
 
 
@@ -76,6 +82,24 @@ def _handlers_kept() -> Iterator[None]:
         for number, handler in handlers.items():
             if handler is not None:
                 signal.signal(number, handler)
+
+
+@contextlib.contextmanager
+def _garbage_collected_sooner() -> Iterator[None]:
+    """Closed screens and old rows are reference cycles, which wait for a full collection.
+
+    Freezing all that is loaded makes those short enough to run several times a deal.
+    """
+    young, middle, old = gc.get_threshold()
+    gc.collect()
+    gc.freeze()
+    gc.collect()  # Python also spaces them by how much the last one had to look at.
+    gc.set_threshold(young, middle, 1)
+    try:
+        yield
+    finally:
+        gc.set_threshold(young, middle, old)
+        gc.unfreeze()
 
 
 @contextlib.contextmanager
