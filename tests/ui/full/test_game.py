@@ -1,3 +1,5 @@
+import gc
+import weakref
 from dataclasses import replace
 
 import pytest
@@ -330,6 +332,19 @@ def test_chat_keeps_its_line_while_the_game_starts_and_a_deal_ends():
         assert user.sees("Big Casino") and user.sees("Say: good")
         await user.type("quest")
         assert user.asked == [events.Say("good quest")] and user.sees("Next deal")
+
+    at_table(script)
+
+
+def test_the_lines_of_a_closed_dialog_are_freed():
+    async def script(user):
+        await user.tell(*turn("3C", "KD"))
+        await user.press("?")
+        assert user.sees("Keys and rules")
+        lines = weakref.ref(user.app.top.box._styles_cache)
+        await user.press("escape")
+        gc.collect()
+        assert lines() is None
 
     at_table(script)
 
