@@ -320,5 +320,7 @@ async def test_the_queue_is_short_hears_nothing_and_ends_with_the_table(room):
     room.moves_allowed = math.inf
     await trio.sleep(3)
     assert {frame[0] for frame in lines[0].heard} <= {"knows", "have", "wait", "ping"}
+    await room.all_told(GameEnded, [ann])
+    await trio.sleep(1)
     await tell(ann, Leave())
     assert "closed the table" in late.result and late.disk.data is None
