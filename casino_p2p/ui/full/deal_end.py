@@ -1,5 +1,6 @@
 """The dialog after a deal: its score sheet, and at the end of a game what can come next."""
 
+import gc
 from collections.abc import Sequence
 from functools import partial
 
@@ -20,6 +21,7 @@ from .widgets import Action, Callback
 
 # With nobody at the keys, a score sheet stays up for this many pauses.
 _SHEET_PAUSES = 6
+_COLLECT_AFTER_SECONDS = 0.5
 
 
 class DealEndDialog(OfferDialog):
@@ -49,6 +51,8 @@ class DealEndDialog(OfferDialog):
         return self._buttons
 
     def on_mount(self) -> None:
+        # While the sheet is read, so that no collection falls due as the next hand is drawn.
+        self.set_timer(_COLLECT_AFTER_SECONDS, gc.collect)
         if self.app.display_options.hands_off:
             self.app.later(self.session.pacer.pause * _SHEET_PAUSES, self._go_on_unattended)
 

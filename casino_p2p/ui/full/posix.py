@@ -11,6 +11,7 @@ import signal
 import socket
 import sys
 import threading
+import time
 from typing import Any
 
 from textual.app import App
@@ -28,6 +29,7 @@ _ALTERNATES = re.compile(r"(?<=\x1b\[)(\d+):[\d:]*(?=[\d;:]*u)")
 _KEYBOARD_MODE = re.compile(r"\x1b\[>\d+u")
 _ONLY_AMBIGUOUS_KEYS = "\x1b[>1u"
 _ESCAPE, _PASTE_START, _PASTE_END = "\x1b", "\x1b[200~", "\x1b[201~"
+_WRITING_SECONDS = 0.001
 
 
 class PasteFilter:
@@ -93,6 +95,11 @@ class TolerantDriver(LinuxDriver):
         # A closed terminal does not always send this signal itself.
         if has_hung_up(self.fileno):
             os.kill(os.getpid(), signal.SIGHUP)
+
+    def flush(self) -> None:
+        """Let Textual's writing thread send the frame, or it waits while a dialog is taken down."""
+        super().flush()
+        time.sleep(_WRITING_SECONDS)
 
 
 def follow_job_control(app: App[Any]) -> None:
