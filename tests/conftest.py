@@ -1,3 +1,5 @@
+import signal
+
 import pytest
 from click.testing import CliRunner
 
@@ -52,3 +54,9 @@ def each_entry_judged_once(monkeypatch):
         return accepted[key]
 
     monkeypatch.setattr(Referee, "accept", accept)
+
+
+def pytest_configure():
+    # A background job ignores SIGINT, and so would the programs to which tests send it.
+    if signal.getsignal(signal.SIGINT) is signal.SIG_IGN:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
