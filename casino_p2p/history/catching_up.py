@@ -19,7 +19,7 @@ from casino_p2p.store.journal import read_journal
 from casino_p2p.store.journal_games import pooled_record
 from casino_p2p.store.journal_state import JournalState
 from casino_p2p.store.record_file import Corrupt, Item, RecordFile
-from casino_p2p.store.records import set_aside
+from casino_p2p.store.records import keep_damaged
 from casino_p2p.store.summary import Summary
 
 
@@ -69,7 +69,7 @@ def complete_record(game: SavedGame) -> None:
         return
     record = record_path(pooled.summary.game, owner_of(game.journal))
     if game.record and not game.verified:
-        set_aside(game.record)
+        keep_damaged(game.record)
     write_facts(record, replace(pooled.summary.facts, order=game.order, saved=game.saved_at))
     record_file.write(record, map(list, pooled.items))
 

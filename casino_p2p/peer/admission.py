@@ -30,7 +30,7 @@ class Roster:
     #: Those that the table has sent away, each with its `goodbye`.
     barred: Mapping[bytes, str] = field(default_factory=dict)
     #: The `goodbye` for anybody else. A lobby has none, and takes those who fit.
-    closed: str | None = None
+    newcomer_refusal: str | None = None
     free_seats: int = 0
     allows_watchers: bool = False
 
@@ -42,9 +42,14 @@ class Roster:
     waiting: Set[bytes] = frozenset()
     watchers: Set[bytes] = frozenset()
 
+    @property
+    def is_lobby(self) -> bool:
+        """Whether the table takes newcomers."""
+        return self.newcomer_refusal is None
+
     def needs_code(self, key: bytes) -> bool:
         """Whether this key is a newcomer's, which must know the code or be on our network."""
-        played_here = self.closed is not None and key in self.seated
+        played_here = not self.is_lobby and key in self.seated
         played_before = key in self.returning or key in self.owed
         return not (played_here or played_before or self.barred.get(key) == "moved-on")
 
@@ -65,7 +70,7 @@ def admit(roster: Roster, key: bytes, role: str, seats: int = 1, ready: bool = F
         return Admission(LinkState.CATCHING_UP)
     reason, returning = _against_player(roster, key, seats), key in roster.returning
     if reason is None:
-        still_in_last_game = returning and roster.closed is None and not ready
+        still_in_last_game = returning and roster.is_lobby and not ready
         return Admission(LinkState.CATCHING_UP if still_in_last_game else LinkState.ACTIVE)
     queues = role == "queue" and roster.we_host and len(roster.waiting - {key}) < MAX_QUEUE
     if reason in WAITS and (returning or queues):
@@ -76,9 +81,9 @@ def admit(roster: Roster, key: bytes, role: str, seats: int = 1, ready: bool = F
 def _against_player(roster: Roster, key: bytes, seats: int) -> str | None:
     if key in roster.seated:
         return None
-    return (
-        roster.barred.get(key) or roster.closed or ("full" if seats > roster.free_seats else None)
-    )
+    if refusal := roster.barred.get(key) or roster.newcomer_refusal:
+        return refusal
+    return "full" if seats > roster.free_seats else None
 
 
 def _against_watcher(roster: Roster, key: bytes) -> str | None:

@@ -23,7 +23,7 @@ def through(game: LiveGame, seat: int) -> int | None:
 def absent(game: LiveGame) -> tuple[Absent, ...]:
     """Each seat that is not playing on, and all that we know of why."""
     match, found = game.match, []
-    host = match.seats_of(match.link_of(0))
+    host = match.machines_of([0])
     for seat in range(match.game.seats):
         other = game.others.get(match.link_of(seat))
         if match.cheat and seat == match.cheat.seat:

@@ -122,7 +122,7 @@ class LiveGame:
             self._journal.start_over(seeds, setup, *offers, setup)
         else:
             self._journal.write(setup, sync=True)
-        self._write_record(None)
+        self._write_record()
         self.announcer.start(past=False)
         return self
 
@@ -205,7 +205,7 @@ class LiveGame:
 
     def replay_events(self) -> None:
         """Announce the game so far as past, on resuming it or on going back to it."""
-        self._write_record(None)
+        self._write_record()
         self.announcer.start(past=True)
 
     def announce_winners(self) -> bool:
@@ -333,13 +333,13 @@ class LiveGame:
                 self.save()
                 self.announcer.record(Left(note.seat, resigned=True))
 
-    def save(self, state: str | None = None) -> None:
+    def save(self, fate: str | None = None) -> None:
         """Write the record file; but never before all that it held has been replayed."""
-        if self.announcer.started or state is not None:
-            self._write_record(state)
+        if self.announcer.started or fate is not None:
+            self._write_record(fate)
 
-    def _write_record(self, state: str | None) -> None:
+    def _write_record(self, fate: str | None = None) -> None:
         match = self.match
-        summary = summary_of(match, self.seats, state or self.fate, self._undone)
+        summary = summary_of(match, self.seats, fate or self.fate, self._undone)
         self.record_path = self._context.world.save(summary, match.items())
         self._saved = len(match.entries)

@@ -22,7 +22,7 @@ TOO_SOON = (
     "You can carry on without a player who is absent, or has kept you waiting for 10 seconds."
 )
 NOTHING_TO_UNDO = "There is no move to take back in this deal. A deal that has been scored stays."
-NOT_STAYING = "The game cannot be carried on just now."
+NOT_NOW = "The game cannot be carried on just now."
 
 
 class GameCommands:
@@ -176,5 +176,5 @@ class GameCommands:
     def _carry_on(self, command: events.CarryOn, due: bool) -> None:
         self._carrying_on.plan(command.bots)  # for the more exact reason, if there is one
         if not due:
-            raise CannotDo(NOT_STAYING if self._match.stopped else TOO_SOON)
+            raise CannotDo(NOT_NOW if self._match.stopped else TOO_SOON)
         self._carrying_on.ask(command.bots, command.without)

@@ -158,9 +158,10 @@ class Hosting(Phase):
         self.lobby.change(command)
         if starting and not self.lobby.starting:
             self._context.emit(Notice(NOT_STARTING))
-        preset, house_rules = self.lobby.state.rules.nearest()
-        if isinstance(command, SetRules) and not house_rules:
-            self._context.journal.write(["preset", preset])
+        if isinstance(command, SetRules):
+            preset, house_rules = command.rules.nearest()
+            if not house_rules:
+                self._context.journal.write(["preset", preset])
         return None
 
     def _check_all_can_follow(self, command: LobbyCommand) -> None:

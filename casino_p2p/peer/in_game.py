@@ -1,7 +1,5 @@
 """The phase with a game, from its setup until we leave it for a next game, a lobby or home."""
 
-from dataclasses import astuple
-
 import trio
 
 from casino_p2p.events import (
@@ -293,7 +291,8 @@ class InGame(Phase):
         if game.seats and (in_reach or reopening.host_has_left(game)):
             return None
         if game.seats and self.match.winners:
-            return MovedOn(*astuple(endings.describe(game)))
+            ending = endings.describe(game)
+            return MovedOn(ending.outcome, ending.message, ending.for_menu)
         if forgotten:
             return LeftOut(UNKNOWN_SEAT.format(name=endings.players_at(game, [key])))
         # One who speaks from a lobby has not carried this game on.

@@ -146,7 +146,7 @@ class Joining(Phase):
         return Advert(self._links.key, missing=frozenset(missing))
 
     def roster(self) -> Roster:
-        return Roster(seated=set(self._context.net.book.known()), closed="not-host")
+        return Roster(seated=set(self._context.net.book.known()), newcomer_refusal="not-host")
 
     def wants(self, key: bytes) -> bool:
         return key in self._context.net.book.known()

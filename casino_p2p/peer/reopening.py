@@ -92,7 +92,7 @@ def may_follow(game: LiveGame) -> bool:
     if game.seats.keys() & without or not game.has_host or game.set_aside:
         return False
     if match.stopped:
-        return match.out.isdisjoint(match.seats_of(match.link_of(0)))
+        return match.out.isdisjoint(match.machines_of([0]))
     return was_called_off(game) and not game.seats.keys().isdisjoint(game.notes.calls)
 
 
@@ -102,7 +102,7 @@ def was_called_off(game: LiveGame) -> bool:
     if game.notes.reopened is None or match.stopped or match.game.setup.follows:
         return False
     # Another seat's move may cross the host's decision, but its own shows that it has played on.
-    return match.movers().isdisjoint(match.seats_of(match.link_of(0)))
+    return match.movers().isdisjoint(match.machines_of([0]))
 
 
 def host_has_left(game: LiveGame) -> bool:

@@ -57,7 +57,7 @@ class Serving(Phase):
         return Advert(self._context.links.key)
 
     def roster(self) -> Roster:
-        return Roster(closed="left")
+        return Roster(newcomer_refusal="left")
 
     def wants(self, key: bytes) -> bool:
         return False

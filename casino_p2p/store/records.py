@@ -88,12 +88,12 @@ class RecordStore:
             except record_file.Corrupt as fault:
                 if fault.rule == "file.version":
                     raise StoreError(f"Cannot resume with {path}: {fault.reason}.") from fault
-                set_aside(path)
+                keep_damaged(path)
             else:
                 yield items
 
 
-def set_aside(damaged: Path) -> None:
+def keep_damaged(damaged: Path) -> None:
     """Keep what is left of a record, which the next save would write over. Raises StoreError."""
     with writing(damaged):
         patiently(partial(damaged.replace, damaged.with_suffix(".damaged")))
