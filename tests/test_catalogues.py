@@ -1,53 +1,35 @@
 """Every catalogue translates every message of the code, with the same fields."""
 
-import string
-
 import catalogues
 import pytest
-from babel.messages.catalog import Catalog
 
 from casino_p2p.ui import language
 
 SOURCES = {path.stem: path for path in catalogues.sources()}
+WINS = 'msgid "{name} wins."\nmsgstr '
+CARDS = 'msgid "{name} has a card."\nmsgid_plural "{name} has {count} cards."\n'
 
 
-def forms(text):
-    return [text] if isinstance(text, str) else list(text)
-
-
-def fields(text):
-    """Return each field with its format, so that a changed format is a difference too."""
-    parsed = string.Formatter().parse(text)
-    return {(name, spec, conversion) for _, name, spec, conversion in parsed if name is not None}
-
-
-def problems(template, catalogue):
-    """Return a line for each message that is missing from the catalogue, or differs in it."""
-    found = []
-    count = ("count", "", None)
-    for english in template:
-        if not english.id:
-            continue
-        entry = catalogue.get(english.id, english.context)
-        if entry is None or entry.fuzzy or not all(forms(entry.string)):
-            found.append(f"missing: {english.id}")
-            continue
-        if english.pluralizable and len(forms(entry.string)) != catalogue.num_plurals:
-            found.append(f"plural forms: {english.id}")
-        wanted = set().union(*map(fields, forms(english.id)))
-        # A plural form may spell its number out, or show one that English leaves out.
-        optional = {count} if english.pluralizable else set()
-        if any(fields(form) - optional != wanted - optional for form in forms(entry.string)):
-            found.append(f"fields: {english.id}")
-    return found
+def po_file(folder, text):
+    path = folder / "fi.po"
+    path.write_text(text + "\n", encoding="utf-8")
+    return path
 
 
 def test_each_catalogue_is_complete():
     template = catalogues.extract()
     assert {"fi", "nb", "sv"} <= SOURCES.keys()
     assert template.get("{items} and {last}")
-    found = {code: problems(template, catalogues.read(path)) for code, path in SOURCES.items()}
-    assert found == {code: [] for code in SOURCES}, "run scripts/translations, and translate these"
+    for code, path in SOURCES.items():
+        catalogue = catalogues.read(path)
+        catalogue.update(template, no_fuzzy_matching=True)
+        missing = catalogues.untranslated(catalogue)
+        assert not missing, f"run scripts/translations, and translate these in {code}.po"
+
+
+@pytest.mark.parametrize("code", SOURCES)
+def test_no_catalogue_has_a_mistake(code):
+    assert catalogues.mistakes(SOURCES[code]) == []
 
 
 def test_each_catalogue_is_compiled_and_names_its_language():
@@ -57,19 +39,31 @@ def test_each_catalogue_is_compiled_and_names_its_language():
 
 
 @pytest.mark.parametrize(
-    ("translation", "problem"),
+    "text",
+    [WINS + '""', "#, fuzzy\n" + WINS + '"Voitto."', CARDS + 'msgstr[0] "{name}: kortti."'],
+)
+def test_an_empty_or_fuzzy_translation_is_missing_but_no_mistake(tmp_path, text):
+    path = po_file(tmp_path, text)
+    assert len(catalogues.untranslated(catalogues.read(path))) == 1
+    assert catalogues.mistakes(path) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "mistake"),
     [
-        ("{name} voittaa.", []),
-        (None, ["missing: {name} wins."]),
-        ("", ["missing: {name} wins."]),
-        ("Voitto.", ["fields: {name} wins."]),
-        ("{nimi} voittaa.", ["fields: {name} wins."]),
-        ("{name.upper} voittaa.", ["fields: {name} wins."]),
+        (WINS + '"Voitto."', 'fi.po:1: "Voitto." lacks the field {name}.'),
+        (WINS + '"{nimi} voittaa."', "has the field {nimi}, which"),
+        (WINS + '"{name.upper} voittaa."', "has the field {name.upper}, which"),
+        (WINS + '"{name!r:d} voittaa."', "has the field {name!r:d}, which"),
+        (WINS + '"{name voittaa."', "has an unmatched brace"),
+        (WINS + '"{name} voittaa.', "fi.po:2: Expected a comment, or a text in double quotes"),
+        (CARDS + 'msgstr[0] "{name}: 1."\nmsgstr[1] "{count}."', "lacks the field {name}"),
     ],
 )
-def test_the_check_finds_each_kind_of_mistake(translation, problem):
-    template, catalogue = Catalog(), Catalog("fi")
-    template.add("{name} wins.")
-    if translation is not None:
-        catalogue.add("{name} wins.", translation)
-    assert problems(template, catalogue) == problem
+def test_the_check_finds_each_kind_of_mistake(tmp_path, text, mistake):
+    assert mistake in catalogues.mistakes(po_file(tmp_path, text))[0]
+
+
+def test_a_plural_form_may_show_its_number_or_spell_it_out(tmp_path):
+    text = CARDS + 'msgstr[0] "{name}: {count} kortti."\nmsgstr[1] "{name}: monta korttia."'
+    assert catalogues.mistakes(po_file(tmp_path, text)) == []
