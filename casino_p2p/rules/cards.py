@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 
 from casino_p2p.messages import Message, context_message, message
 
@@ -129,11 +130,17 @@ def cards_of_rank(rank: int) -> tuple[Card, ...]:
     return DECK[4 * (rank - 1) : 4 * rank]
 
 
-def restyle(text: str, style: str) -> str:
+def separator(style: str) -> str:
+    """Return what stands between two cards. Without commas, cards in words would run together."""
+    return ", " if style == "words" else " "
+
+
+def restyle(text: str, style: str, write: Callable[[Card, str], str] = Card.text) -> str:
     """Return `text` with every card that is written in letters rewritten in `style`."""
     if style == "letters":
         return text  # A `Message` stays one, and can still be translated.
-    if style == "words":
-        # Without commas, several cards in a row would run together.
-        text = re.sub(f"({CARD_IN_LETTERS}) (?={CARD_IN_LETTERS})", r"\1, ", text)
-    return re.sub(CARD_IN_LETTERS, lambda found: Card(found[0]).text(style), text)
+
+    def rewrite(run: re.Match[str]) -> str:
+        return separator(style).join(write(Card(name), style) for name in run[0].split())
+
+    return re.sub(f"{CARD_IN_LETTERS}(?: {CARD_IN_LETTERS})*", rewrite, text)

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from operator import attrgetter
 
-from casino_p2p.rules.cards import Card
+from casino_p2p.rules.cards import Card, separator
 
 KINDS = ("take", "build", "trail")
 by_name = attrgetter("name")
@@ -63,7 +63,7 @@ def raises(move: Move) -> bool:
 
 def cards_text(cards: Iterable[Card], style: str = "letters") -> str:
     """Return the cards as they are typed: `5C KD`."""
-    return _separator(style).join(card.text(style) for card in cards)
+    return separator(style).join(card.text(style) for card in cards)
 
 
 def table_text(piles: Iterable[Pile], style: str = "letters", me: int | None = None) -> str:
@@ -71,7 +71,7 @@ def table_text(piles: Iterable[Pile], style: str = "letters", me: int | None = N
 
     The piles that seat `me` owns are marked `mine`.
     """
-    return _separator(style).join(_pile_text(pile, style, me) for pile in piles)
+    return separator(style).join(_pile_text(pile, style, me) for pile in piles)
 
 
 def _pile_text(pile: Pile, style: str, me: int | None) -> str:
@@ -82,7 +82,3 @@ def _pile_text(pile: Pile, style: str, me: int | None) -> str:
     if pile.owner == me:
         return f"[{label} mine: {cards}]"
     return f"[{label}: {cards}]"
-
-
-def _separator(style: str) -> str:
-    return ", " if style == "words" else " "

@@ -1,10 +1,9 @@
 """Writes cards, and text that names cards, in the player's style and language."""
 
-import re
 from collections.abc import Iterable
 
 from casino_p2p.rules import Card
-from casino_p2p.rules.cards import CARD_IN_LETTERS, card_name, restyle
+from casino_p2p.rules.cards import card_name, restyle, separator
 from casino_p2p.ui.language import translate
 
 
@@ -15,14 +14,9 @@ def card_text(card: Card, style: str) -> str:
 
 def cards_text(cards: Iterable[Card], style: str) -> str:
     """Write cards in the order given."""
-    separator = ", " if style == "words" else " "
-    return separator.join(card_text(card, style) for card in cards)
+    return separator(style).join(card_text(card, style) for card in cards)
 
 
 def styled(text: str, style: str) -> str:
     """Translate `text` if it is a `Message`, and rewrite the cards that it names in letters."""
-    text = translate(text)
-    if style != "words":
-        return restyle(text, style)
-    run_of_cards = f"{CARD_IN_LETTERS}(?: {CARD_IN_LETTERS})*"
-    return re.sub(run_of_cards, lambda run: cards_text(map(Card, run[0].split()), style), text)
+    return restyle(translate(text), style, card_text)
