@@ -133,7 +133,8 @@ def compile_all() -> None:
     """Write each catalogue's `.mo` file where gettext looks for it."""
     # A language whose `.po` file is gone must not stay on offer, or end up in the wheel.
     for compiled in CATALOGUES.glob("*/LC_MESSAGES/*.mo"):
-        compiled.unlink()
+        if not compiled.parents[1].with_suffix(".po").exists():
+            compiled.unlink()
     for source in sources():
         target = CATALOGUES / source.stem / "LC_MESSAGES" / "casino.mo"
         target.parent.mkdir(parents=True, exist_ok=True)
