@@ -172,7 +172,7 @@ class SavedGame:
             return False
         return self.table.role == "host" or (self.table.role == "join" and not self.summary)
 
-    @property
+    @cached_property
     def label(self) -> str:
         """Its `listed_state`, unless it is an open table or has been set aside."""
         if self.is_open_table:

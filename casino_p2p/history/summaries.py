@@ -3,6 +3,7 @@
 import hashlib
 import io
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -14,11 +15,12 @@ from casino_p2p.record.setup import Setup
 from casino_p2p.store.cache import read_cache, write_cache
 from casino_p2p.store.facts import LocalFacts, facts_path, read_facts, write_facts
 from casino_p2p.store.file_names import saved_by_watcher
-from casino_p2p.store.folders import StoreError, reading
+from casino_p2p.store.folders import StoreError, read_at_most
 from casino_p2p.store.outcome import Outcome
 from casino_p2p.store.record_file import MAX_FILE, RecordFile
 from casino_p2p.store.summary import Summary
 
+HASHING_THREADS = 2
 #: Wraps the records that must be verified before they can be listed, to show a progress bar.
 Progress = Callable[[Sequence[Path]], Iterator[Path]]
 
@@ -37,9 +39,10 @@ class Loaded(NamedTuple):
 def load_summaries(records: Sequence[Path], progress: Progress = iter) -> dict[Path, Loaded]:
     """Load each record's summary. Verifying takes about a second, so a cache is tried first."""
     loaded = {}
-    for record in records:
-        with suppress(StoreError):
-            if outcome := read_cache(record, hashlib.sha256(_read(record)).digest()):
+    # Hashing is the slowest part, and it releases the GIL.
+    with ThreadPoolExecutor(HASHING_THREADS) as pool:
+        for record, digest in zip(records, pool.map(_digest, records), strict=True):
+            if digest and (outcome := read_cache(record, digest)):
                 loaded[record] = _with_facts(record, outcome)
     if unchecked := [record for record in records if record not in loaded]:
         loaded |= {record: _check(record) for record in progress(unchecked)}
@@ -53,9 +56,14 @@ def unplayed_outcome(setup: Entry) -> Outcome:
 
 
 def _read(record: Path) -> bytes:
-    with reading(record), record.open("rb") as file:
-        # One byte too many is enough to tell that it is too large.
-        return file.read(min(record.stat().st_size, MAX_FILE + 1))
+    # One byte too many is enough to tell that it is too large.
+    return read_at_most(record, MAX_FILE + 1)
+
+
+def _digest(record: Path) -> bytes | None:
+    with suppress(StoreError):
+        return hashlib.sha256(_read(record)).digest()
+    return None
 
 
 def _check(record: Path) -> Loaded:

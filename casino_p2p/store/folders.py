@@ -93,6 +93,13 @@ def reading(path: Path) -> Iterator[None]:
         ) from error
 
 
+def read_at_most(path: Path, limit: int) -> bytes:
+    """Return the first `limit` bytes of a file. Raises StoreError."""
+    with reading(path), path.open("rb") as file:
+        # Python allocates as many bytes as are asked for, which is slow with a large limit.
+        return file.read(min(os.fstat(file.fileno()).st_size, limit))
+
+
 def with_retries(action: Callable[[], T]) -> T:
     """Call `action`, and retry for a few seconds if it raises PermissionError.
 

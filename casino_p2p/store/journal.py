@@ -24,6 +24,7 @@ from casino_p2p.store.folders import (
     CannotWrite,
     StoreError,
     journal_folder,
+    read_at_most,
     reading,
     remove,
     replace_file,
@@ -134,8 +135,7 @@ class CannotLock(CannotWrite):
 
 def read_journal(path: Path) -> bytes:
     """Return the bytes of a journal without locking it. Raises StoreError."""
-    with reading(path), path.open("rb") as file:
-        data = file.read(MAX_JOURNAL + 1)
+    data = read_at_most(path, MAX_JOURNAL + 1)
     if len(data) > MAX_JOURNAL:
         raise StoreError(
             message(
