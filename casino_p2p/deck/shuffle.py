@@ -5,7 +5,7 @@ Lists count from 0 here, and H_i is generator(i + 1).
 """
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import reduce
+from functools import cache, reduce
 from operator import mul
 from typing import NamedTuple
 
@@ -52,6 +52,12 @@ def draw(context: HashInput, Y: Point, before: Deck, secret: bytes) -> Witness:
 def _generators(size: int) -> tuple[Point, list[Point]]:
     """Return H, and one H_i for each card."""
     return generator(0), [generator(i + 1) for i in range(size)]
+
+
+@cache
+def _generator_sum(size: int) -> Point:
+    """Return the sum of the H_i."""
+    return total(_generators(size)[1])
 
 
 def weights(statement: bytes, size: int) -> list[Scalar]:
@@ -137,7 +143,7 @@ def commitments(
     uC, bH, bA, bB = map_function(dot, [u, b, b, b], [C, Hs, new_As, new_Bs])
     uA, uB = _input_sums(u, Y, before, map_function)
     T = [
-        e @ (total(C) - total(Hs)) + s[0] @ G,
+        e @ (total(C) - _generator_sum(len(before))) + s[0] @ G,
         e @ (D[-1] - reduce(mul, u) @ H) + s[1] @ G,
         e @ uC + s[2] @ G + bH,
         e @ uA + bA - s[3] @ G,

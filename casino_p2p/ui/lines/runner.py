@@ -176,8 +176,8 @@ class Runner:
             # Read `ended` first, or the other thread could add a last line that we would miss.
             ended = lines.ended
             line = lines.peek()
-            command = command_for(english_line(line or ""))
-            if line is not None and handlers.is_due(command.due, ahead=ahead):
+            command = None if line is None else command_for(english_line(line))
+            if line is not None and command and handlers.is_due(command.due, ahead=ahead):
                 if self._keeps_early_lines and len(self._early_lines) < MAX_WAITING_LINES:
                     self._early_lines.append(line)
                 await handlers.run(command.run, english_line(lines.take()))
