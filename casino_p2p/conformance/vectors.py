@@ -38,14 +38,19 @@ def load(name: str) -> dict[str, Any]:
     return sections
 
 
+@cache
+def _record_vectors(name: str) -> tuple[Vector, ...]:
+    return tuple(load(name)["records"])
+
+
 def records(extensions: Collection[str] = ()) -> list[Vector]:
     """Return the record vectors for a verifier that knows these extensions."""
-    chosen: list[Vector] = load("records")["records"]
+    chosen = list(_record_vectors("records"))
     # Even the extension vectors whose `needs` is empty use format 2, which a verifier with no
     # extensions need not read.
     if extensions:
         known = set(extensions)
-        extended = load("extensions/records")["records"]
+        extended = _record_vectors("extensions/records")
         chosen += [vector for vector in extended if known.issuperset(vector["needs"])]
     return chosen
 
