@@ -1,3 +1,4 @@
+import gc
 import signal
 
 import catalogues
@@ -7,6 +8,7 @@ from click.testing import CliRunner
 from casino_p2p import cli
 from casino_p2p.referee.referee import Referee
 from casino_p2p.ui import language
+from tests.arithmetic import cached_arithmetic
 from tests.processes import Casino
 
 #: Every other test has the limit in pyproject.toml.
@@ -21,6 +23,15 @@ def casino_home(tmp_path, monkeypatch):
     monkeypatch.setenv("CASINO_BIND", "127.0.0.1")
     monkeypatch.setenv("LANGUAGE", "en")
     return home
+
+
+@pytest.fixture(autouse=True, scope="session")
+def quicker_tests():
+    """Remember the results of group operations, and collect garbage less often."""
+    gc.freeze()
+    gc.set_threshold(100_000)
+    with cached_arithmetic():
+        yield
 
 
 @pytest.fixture(autouse=True)

@@ -49,6 +49,7 @@ def test_the_weights_have_a_row_for_every_fact():
         assert len(each._stored) == 2 * network.UNITS * features.ROWS
 
 
+@pytest.mark.ci
 def test_the_network_alone_outscores_casual():
     # Its true lead is about 2.5 and that of scrambled weights 0; 160 deals tell them apart.
     leads = []

@@ -61,6 +61,7 @@ async def test_another_protocol_version(command):
     assert "protocol version 2" in output
 
 
+@pytest.mark.ci
 def test_a_full_table_then_a_peer_that_vanishes(casino):
     host = casino("host", "--port", 0, "--players", 2, "--wait", 1, *AUTO)
     joiner = casino("join", host.address, "--name", "Bob")

@@ -35,6 +35,7 @@ def names(event):
     return [player["name"] for player in event["players"]]
 
 
+@pytest.mark.ci
 def test_an_evening(casino, tmp_path):
     homes = {name: {"CASINO_HOME": str(tmp_path / name)} for name in ("laptop", "cat", "dan")}
     people = ["--person", "Ann", "--person", "Bob"]

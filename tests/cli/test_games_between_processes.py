@@ -20,8 +20,12 @@ def start_table(casino, seats, *flags):
     ("seats", "rules"),
     [
         (2, []),
-        (3, ["--rules", "standard", "--house", "draw=on", *ONE_DEAL]),
-        (4, ["--rules", "royal", "--house", "teams=on", *ONE_DEAL]),
+        pytest.param(
+            3, ["--rules", "standard", "--house", "draw=on", *ONE_DEAL], marks=pytest.mark.ci
+        ),
+        pytest.param(
+            4, ["--rules", "royal", "--house", "teams=on", *ONE_DEAL], marks=pytest.mark.ci
+        ),
         (2, ["--rules", "bundles"]),
     ],
     ids=["classic to 21", "standard with draw", "royal with teams", "bundles"],
@@ -88,6 +92,7 @@ def answer_a_turn(players, answered):
     raise AssertionError([player.events[-2:] for player in players])
 
 
+@pytest.mark.ci
 def test_processes_killed_at_random_resume_and_finish(casino):
     """The test makes the moves until the last kill, so that the game cannot outrun it."""
     seats = 3

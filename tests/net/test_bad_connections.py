@@ -84,6 +84,7 @@ async def misbehave(table, code):
     return watchers
 
 
+@pytest.mark.ci
 async def test_a_game_is_not_disturbed_by_bad_connections(casino, nursery):
     in_thread = trio.to_thread.run_sync
     host = casino("host", "--private", "--watchers", "--port", 0, "--players", 2, *ONE_DEAL)

@@ -283,6 +283,7 @@ async def test_resuming_is_no_way_round_the_countdown(sim):
     assert leader.events_of(Warned) and len(trailer.events_of(Started)) == 1
 
 
+@pytest.mark.ci
 @simulated
 async def test_an_idle_seat_cannot_shield_itself_with_an_offer(sim):
     machines = await sim.start_game(3)

@@ -19,7 +19,6 @@ from tests.peer.helpers import (
     table_with_a_cheater,
 )
 from tests.peer.simulation import machine
-from tests.peer.simulation.arithmetic import cached_arithmetic
 from tests.peer.simulation.harness import NAMES, simulated, terms
 
 
@@ -54,8 +53,7 @@ def calls(monkeypatch):
 @pytest.fixture
 def first():
     """Return a game of two in which the first shuffle is due."""
-    with cached_arithmetic():
-        yield SeededGame.open(Rules(), 2, "classic").until_owed("shuffle")
+    return SeededGame.open(Rules(), 2, "classic").until_owed("shuffle")
 
 
 @simulated

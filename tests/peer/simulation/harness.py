@@ -15,7 +15,7 @@ from casino_p2p.events import GameEnded, Leave, Lobby, Moved, MyTurn
 from casino_p2p.referee.game import options_of
 from casino_p2p.rules import Rules
 from casino_p2p.store.journal_items import LobbySettings
-from tests.peer.simulation.arithmetic import cached_arithmetic
+from tests.arithmetic import cached_arithmetic
 from tests.peer.simulation.invariants import InvariantChecker, Violation, require
 from tests.peer.simulation.machine import Machine
 from tests.peer.simulation.network import Network

@@ -1,7 +1,6 @@
 """Helpers that run the real application without a terminal, and read what is on its screen."""
 
 import asyncio
-import gc
 import random
 import re
 from contextlib import contextmanager
@@ -180,9 +179,8 @@ class User:
 
 @contextmanager
 def faster_textual():
-    """Speed tests up: parse each style sheet once, skip painting, and seldom collect garbage."""
+    """Speed tests up: parse each style sheet once, and skip painting."""
     parse = Stylesheet._parse_rules
-    thresholds = gc.get_threshold()
 
     def parse_once(sheet, css, *rest, **options):
         key = css, rest, tuple(options.items()), tuple(sheet._variables.items())
@@ -197,11 +195,7 @@ def faster_textual():
         patch.object(Stylesheet, "_parse_rules", parse_once),
         patch.object(Compositor, "render_update", paint_nothing),
     ):
-        gc.set_threshold(100_000)
-        try:
-            yield
-        finally:
-            gc.set_threshold(*thresholds)
+        yield
 
 
 async def run_headless(app, script, size=(80, 24), controller=None):

@@ -168,6 +168,7 @@ def bot(code):
     return "--auto", "exec:" + shlex.join([sys.executable, "-I", "-S", "-c", f"import sys; {code}"])
 
 
+@pytest.mark.ci
 def test_a_bots_errors_go_to_the_log_and_its_silence_is_timed():
     noisy = "[print('\\x1b[2Jline', n, file=sys.stderr) for n in range(5000)]; sys.stdin.read()"
     with Terminal(*PLAY, *bot(noisy)) as terminal:

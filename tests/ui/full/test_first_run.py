@@ -78,6 +78,7 @@ def test_by_keyboard(bare_casino):
     bare_casino(menu, lessons, game, back_at_the_menu)
 
 
+@pytest.mark.ci
 def test_by_mouse(bare_casino):
     async def click_move(user, move):
         await user.click_card(move.card)
