@@ -49,10 +49,10 @@ def test_a_shipped_network_survives_the_trainers_format():
 @pytest.mark.parametrize(
     ("file", "right", "wrong", "about"),
     [
-        ("game.h", "!owned || spot->rules & OWNER_TRAILS", "1", "the moves"),
+        ("game.h", "!owned || state->rules & OWNER_TRAILS", "1", "the moves"),
         ("game.h", "end.lead + 3 *", "end.lead + 2 *", "the deal's score"),
-        ("network.h", "spot->taker == seat", "spot->taker != seat", "the features"),
-        ("network.h", "bait & spot->loose & of", "bait & of", "the features"),
+        ("network.h", "state->taker == seat", "state->taker != seat", "the features"),
+        ("network.h", "bait & state->loose & of", "bait & of", "the features"),
         ("cards.h", "CROWDED 9", "CROWDED 52", "the (moves|features)"),
         ("network.h", "-= units[UNITS / 2", "+= units[UNITS / 2", "the network's value"),
         ("playouts.h", "w->take_rank[rank]", "w->take_rank[1]", "a move's score"),

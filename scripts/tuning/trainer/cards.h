@@ -20,26 +20,30 @@ typedef uint64_t Cards;
 static uint64_t seed;
 
 /* Returns a random number between 0 and 1, from a linear congruential generator. */
-static float chance(void) {
+static float uniform(void) {
     seed = seed * 6364136223846793005ull + 1442695040888963407ull;
     return ((seed >> 41) + 0.5f) / (1 << 23);
 }
 
 /* Returns one of these cards at random. */
-static Cards any_of(Cards cards) {
-    for (int skip = chance() * COUNT(cards); skip; skip--) cards &= cards - 1;
+static Cards random_card(Cards cards) {
+    for (int skip = uniform() * COUNT(cards); skip; skip--)
+        cards &= cards - 1;
     return cards & -cards;
 }
 
-static Cards hand_from(Cards cards) {
+static Cards random_hand(Cards cards) {
     Cards hand = 0;
-    for (int n = 0; n < 4; n++) hand |= any_of(cards ^ hand);
+    for (int n = 0; n < 4; n++)
+        hand |= random_card(cards ^ hand);
     return hand;
 }
 
 /* The five lowest bits are the aces and Little Casino. `worth` is `Worth.capture_value`. */
 static int points(Cards cards) { return COUNT(cards & 31) + (cards & BIG_CASINO ? 2 : 0); }
-static float worth(Cards cards) { return points(cards) + 0.2f * COUNT(cards) + 0.12f * COUNT(cards & SPADES); }
+static float worth(Cards cards) {
+    return points(cards) + 0.2f * COUNT(cards) + 0.12f * COUNT(cards & SPADES);
+}
 static int rank_of(Cards card) { return __builtin_ctzll(card) / 4 + 1; }
 
 /* Returns all four cards of each rank that is among these. */
@@ -53,41 +57,53 @@ static Cards rank_counts(Cards cards) {
 }
 
 static int size_of(Cards counts) {
-    return COUNT(counts & SPADES) + 2 * COUNT(counts & SPADES << 1) + 4 * COUNT(counts & SPADES << 2);
+    return COUNT(counts & SPADES) + 2 * COUNT(counts & SPADES << 1) +
+           4 * COUNT(counts & SPADES << 2);
 }
 
-/* This is `_estimated_worth`: nibble 0 counts the aces, 1 the twos and 9 the tens. */
-static int appeal(Cards counts) {
-    return 4 * size_of(counts) + 20 * (counts & 15) + 5 * (counts >> 4 & 15) + 9 * (counts >> 36 & 15);
+/* As in groups.py, nibble 0 counts the aces, 1 the twos and 9 the tens. */
+static int estimated_worth(Cards counts) {
+    return 4 * size_of(counts) + 20 * (counts & 15) + 5 * (counts >> 4 & 15) +
+           9 * (counts >> 36 & 15);
 }
 
 /* A search for the most valuable cards: one group, and more groups of `value` unless that is 0. */
-typedef struct { int value, crowded, higher_wins_ties, found; Cards best; } Grouping;
+typedef struct {
+    int value, crowded, higher_wins_ties, found;
+    Cards best;
+} Grouping;
 
 static Cards packing(Cards counts, int value);
 
 static void consider(Grouping *grouping, Cards used) {
-    int gain = appeal(used) - appeal(grouping->best);
-    if (!grouping->found || gain > 0 || (!gain && grouping->higher_wins_ties && used > grouping->best))
+    int gain = estimated_worth(used) - estimated_worth(grouping->best);
+    if (!grouping->found || gain > 0 ||
+        (!gain && grouping->higher_wins_ties && used > grouping->best))
         grouping->best = used;
     grouping->found = 1;
 }
 
 /* Considers each way to add `need` to `group`, with ranks up to `highest`. */
 static void complete(Grouping *grouping, Cards counts, Cards group, int need, int highest) {
-    if (!need) consider(grouping, group + (grouping->value ? packing(counts, grouping->value) : 0));
+    if (!need)
+        consider(grouping, group + (grouping->value ? packing(counts, grouping->value) : 0));
     for (int rank = MIN(need, highest); rank && !(grouping->crowded && grouping->found); rank--) {
         Cards one = OF(rank) & SPADES;
-        if (counts & OF(rank)) complete(grouping, counts - one, group + one, need - rank, rank);
+        if (counts & OF(rank))
+            complete(grouping, counts - one, group + one, need - rank, rank);
     }
 }
 
 /* Returns the most valuable cards that split into groups of `value`. */
 static Cards packing(Cards counts, int value) {
-    static struct { Cards key, used; } known[1 << 16];
-    if (!counts) return 0;
+    static struct {
+        Cards key, used;
+    } known[1 << 16];
+    if (!counts)
+        return 0;
     Cards key = counts << 4 | value, slot = SLOT(key, 16);
-    if (known[slot].key == key) return known[slot].used;
+    if (known[slot].key == key)
+        return known[slot].used;
     int rank = (67 - __builtin_clzll(counts)) / 4;
     Cards one = OF(rank) & SPADES;
     Grouping grouping = {.value = value, .crowded = size_of(counts) > CROWDED};
@@ -100,7 +116,8 @@ static Cards packing(Cards counts, int value) {
 
 /* Returns the cards for a build of `value`, in which the played card's group still lacks `need`. */
 static Cards building(Cards counts, int value, int need, int several) {
-    Grouping grouping = {.value = several ? value : 0, .crowded = size_of(counts) > CROWDED, .higher_wins_ties = 1};
+    Grouping grouping = {
+        .value = several ? value : 0, .crowded = size_of(counts) > CROWDED, .higher_wins_ties = 1};
     complete(&grouping, counts, 0, need, need);
     return grouping.best;
 }
@@ -117,23 +134,29 @@ static Cards pick(Cards loose, Cards counts) {
 }
 
 typedef struct {
-    Cards sums;      /* a nibble for each sum of some of the cards, from 0 */
-    Cards hauls[14]; /* by rank, the most that a card takes */
-} Reach;
+    Cards sums; /* a nibble for each sum of some of the cards, from 0 */
+    Cards captures[14]; /* by rank, the most that a card takes */
+} TableCaptures;
 
 /* Returns what can be taken from these loose cards. Results are cached. */
-static Reach reach_of(Cards loose) {
-    static struct { Cards key; Reach reach; } known[1 << 10];
+static TableCaptures captures_of(Cards loose) {
+    static struct {
+        Cards key;
+        TableCaptures reach;
+    } known[1 << 10];
     Cards slot = SLOT(loose, 10);
-    Reach *reach = &known[slot].reach;
+    TableCaptures *reach = &known[slot].reach;
     if (known[slot].key != ~loose) {
         Cards counts = rank_counts(loose);
         known[slot].key = ~loose;
         reach->sums = 15;
-        for (Cards left = loose & UP_TO(10); left; left &= left - 1) reach->sums |= reach->sums << 4 * rank_of(left);
+        for (Cards left = loose & UP_TO(10); left; left &= left - 1)
+            reach->sums |= reach->sums << 4 * rank_of(left);
         for (int rank = 1; rank <= 10; rank++)
-            reach->hauls[rank] = reach->sums >> 4 & OF(rank) ? pick(loose, packing(counts & UP_TO(rank), rank)) : 0;
-        for (int rank = 11; rank <= 13; rank++) reach->hauls[rank] = loose & OF(rank) & -(loose & OF(rank));
+            reach->captures[rank] =
+                reach->sums >> 4 & OF(rank) ? pick(loose, packing(counts & UP_TO(rank), rank)) : 0;
+        for (int rank = 11; rank <= 13; rank++)
+            reach->captures[rank] = loose & OF(rank) & -(loose & OF(rank));
     }
     return *reach;
 }

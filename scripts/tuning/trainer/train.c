@@ -27,24 +27,29 @@ static Network network, rival;
 
 static void randomise(void) {
     for (int row = 0; row < ROWS; row++)
-        for (int i = 0; i < UNITS; i++) network.rows[row].parts[i / 16][i % 16] = SPREAD * (2 * chance() - 1);
+        for (int i = 0; i < UNITS; i++)
+            network.rows[row].parts[i / 16][i % 16] = SPREAD * (2 * uniform() - 1);
 }
 
-static void emit(const void *result, size_t size) {
-    if (fwrite(result, 1, size, stdout) != size || fflush(stdout)) fail("cannot write", "the result");
+static void write_result(const void *result, size_t size) {
+    if (fwrite(result, 1, size, stdout) != size || fflush(stdout))
+        fail("cannot write", "the result");
 }
 
 static Lesson *room_for_lessons(long count) {
     Lesson *lessons = calloc(count, sizeof(Lesson));
-    if (!lessons) fail("out of memory for", "the lessons");
+    if (!lessons)
+        fail("out of memory for", "the lessons");
     return lessons;
 }
 
 static void warm_up_step(Span span, char **files) {
-    if (span.first) load(&network, sizeof network, files[0]);
-    else randomise();
-    practise(&network, NULL, span, WARM_UP_RATE);
-    emit(&network, sizeof network);
+    if (span.first)
+        load(&network, sizeof network, files[0]);
+    else
+        randomise();
+    train_by_playing(&network, NULL, span, WARM_UP_RATE);
+    write_result(&network, sizeof network);
 }
 
 static void lessons_step(Span span, char **files) {
@@ -52,8 +57,8 @@ static void lessons_step(Span span, char **files) {
     Lesson *lessons = room_for_lessons(count);
     load(&fitted, sizeof fitted, files[0]);
     load(&network, sizeof network, files[1]);
-    watch(&network, lessons, count);
-    emit(lessons, count * sizeof(Lesson));
+    collect_lessons(&network, lessons, count);
+    write_result(lessons, count * sizeof(Lesson));
     free(lessons);
 }
 
@@ -66,28 +71,34 @@ static void rival_step(Span span, char **files) {
         memset(network.uses, 0, sizeof network.uses);
         network.samples = 0;
     }
-    imitate(&network, lessons, count, span);
-    emit(&network, sizeof network);
+    train_rival(&network, lessons, count, span);
+    write_result(&network, sizeof network);
     free(lessons);
 }
 
 static void value_step(Span span, char **files) {
     load(&rival, sizeof rival, files[1]);
     load(&network, sizeof network, files[span.first ? 2 : 0]);
-    practise(&network, &rival, span, PRACTICE_RATE);
-    emit(&network, sizeof network);
+    train_by_playing(&network, &rival, span, PRACTICE_RATE);
+    write_result(&network, sizeof network);
 }
 
 int main(int argc, char **argv) {
-    if (argc < 6) fail("usage:", "train STAGE SEED FIRST END TOTAL FILE...");
+    if (argc < 6)
+        fail("usage:", "train STAGE SEED FIRST END TOTAL FILE...");
     const char *stage = argv[1];
     seed = number(argv[2]);
     Span span = {number(argv[3]), number(argv[4]), number(argv[5])};
     int files = argc - 6, continued = span.first > 0;
-    if (!strcmp(stage, "warm-up") && files == continued) warm_up_step(span, argv + 6);
-    else if (!strcmp(stage, "lessons") && files == 2) lessons_step(span, argv + 6);
-    else if (!strcmp(stage, "rival") && files == 2 + continued) rival_step(span, argv + 6);
-    else if (!strcmp(stage, "value") && files == 2 + continued) value_step(span, argv + 6);
-    else fail("unknown stage, or the wrong number of files:", stage);
+    if (!strcmp(stage, "warm-up") && files == continued)
+        warm_up_step(span, argv + 6);
+    else if (!strcmp(stage, "lessons") && files == 2)
+        lessons_step(span, argv + 6);
+    else if (!strcmp(stage, "rival") && files == 2 + continued)
+        rival_step(span, argv + 6);
+    else if (!strcmp(stage, "value") && files == 2 + continued)
+        value_step(span, argv + 6);
+    else
+        fail("unknown stage, or the wrong number of files:", stage);
     return 0;
 }
