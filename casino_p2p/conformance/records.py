@@ -12,7 +12,7 @@ from casino_p2p.conformance import failed_record, vectors
 from casino_p2p.conformance.case import BadCommand, Case, Mismatch, command_line, excerpt
 from casino_p2p.history.audit import audit_file
 from casino_p2p.record.entry import Entry
-from casino_p2p.referee.referee import Referee, Step
+from casino_p2p.referee.referee import AcceptResult, Referee
 from casino_p2p.rules.option_table import EXTENSIONS
 
 #: Takes a record file, and returns the object that `casino verify --json` prints.
@@ -32,9 +32,9 @@ def own() -> Verifier:
     Many records share their first entries, and a head fixes the referee's state, so it judges each
     of those entries only once.
     """
-    accepted: dict[tuple[bytes, bytes, bytes], Step] = {}
+    accepted: dict[tuple[bytes, bytes, bytes], AcceptResult] = {}
 
-    def accept(referee: Referee, entry: Entry) -> Step:
+    def accept(referee: Referee, entry: Entry) -> AcceptResult:
         key = referee.head, entry.hash, entry.signature
         if key not in accepted:
             accepted[key] = referee.accept(entry)

@@ -88,7 +88,7 @@ def prove(
     u = weights(statement, size)
     v = [u[j] for j in pi]
 
-    # Tracking D_i as R_i G + U_i H saves one slow multiplication for each T'_i, the list `chain`.
+    # `chain` holds the T'_i. Tracking D_i as R_i G + U_i H saves a slow multiplication for each.
     D, chain = [], []
     R, U = ZERO, ONE
     for i in range(size):

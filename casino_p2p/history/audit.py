@@ -13,7 +13,7 @@ from casino_p2p.record.entry import Entry
 from casino_p2p.record.note import Note
 from casino_p2p.referee.faults import BadSetup, Cheat, LinkFault, Unsupported
 from casino_p2p.referee.game import read_entry
-from casino_p2p.referee.referee import Referee, Step
+from casino_p2p.referee.referee import AcceptResult, Referee
 from casino_p2p.referee.verdicts import check_follows, judge_rival, winners
 from casino_p2p.store.outcome import Outcome
 from casino_p2p.store.record_file import Corrupt, Item, RecordFile
@@ -60,10 +60,10 @@ class Verdict:
 
 
 #: `Referee.accept`, or something that gives the same.
-Accept = Callable[[Referee, Entry], Step]
+Accept = Callable[[Referee, Entry], AcceptResult]
 
 
-def _accept(referee: Referee, entry: Entry) -> Step:
+def _accept(referee: Referee, entry: Entry) -> AcceptResult:
     return referee.accept(entry)
 
 

@@ -25,6 +25,7 @@ def encode(value: Value) -> bytes:
 
 
 def _plain(value: object) -> int | list[Value]:
+    """Convert what `strict_types` refuses but we allow: tuples, and subclasses of int and list."""
     if isinstance(value, int):
         return int(value)
     if isinstance(value, tuple | list):

@@ -16,6 +16,7 @@ MAX_SCORE = 2**16
 #: Every setup begins with this many options. Any further options are extensions.
 CORE_OPTIONS = 11
 
+#: The rules as (name, value) pairs, in the order in which a setup lists them.
 Options = tuple[tuple[str, str], ...]
 
 

@@ -84,6 +84,7 @@ def _known_rules(options: Options) -> tuple[Rules, tuple[str, ...]]:
 def players_of(seats: tuple[Seat, ...]) -> tuple[Player, ...]:
     """Return the seats as an interface is told of them, with names that are safe to print."""
     links = [seat.link for seat in seats]
+    # A computer is identified by the first seat that is played from it.
     return tuple(Player(printable(seat.name), seat.bot, links.index(seat.link)) for seat in seats)
 
 
@@ -100,8 +101,8 @@ class Game:
     def open(cls, entry: Entry, allowed: Collection[str] | None = None) -> "Game":
         """Check a setup entry and return its game. Raises BadSetup.
 
-        If `allowed` is given, the setup may use only those extensions. A record file has such a
-        list.
+        If `allowed` is given, the setup may use only those extensions. In a record file, they are
+        the ones that its format and its first game permit.
         """
         if entry.number != 0 or not entry.opens_a_game or entry.seat != 0 or entry.kind != "setup":
             raise BadSetup("setup.header", "a first entry that is no setup")
@@ -116,6 +117,7 @@ class Game:
             raise BadSetup("setup.signature", "a setup that its host did not sign") from error
         if setup.follows:
             _check_heirs(setup.follows, setup.seats, rules)
+        # This comes last, because only an otherwise valid setup counts as unsupported.
         if unknown:
             raise Unsupported(unknown)
         return cls(entry.hash, setup, rules)

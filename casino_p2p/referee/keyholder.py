@@ -29,6 +29,7 @@ class Keyholder:
         self.key = SigningKey(self._derive(32, "signing key"))
         #: The secret from which the randomness of every shuffle and proof is derived.
         self.coins = self._derive(32, "coins")
+        #: Caches: the deal keys by game and deal, and our cards by their masked form.
         self._deal_keys: dict[tuple[bytes, int], Scalar] = {}
         self._unmasked: dict[bytes, Card] = {}
 
@@ -124,7 +125,7 @@ class Keyholder:
         return payloads.Reveal(X, self.deal_nonce(referee), self.prove(referee, "key", [(G, X)]))
 
     def shuffle(self, referee: Referee) -> payloads.Shuffle:
-        return referee.shuffling(self.seat(referee)).make(self.coins)
+        return referee.shuffle_inputs(self.seat(referee)).make(self.coins)
 
     def shares(self, referee: Referee) -> list[payloads.Share]:
         dealing, deal = referee.position.due, referee.deal

@@ -42,7 +42,7 @@ class Owed(NamedTuple):
 
 
 #: The referee after an entry, and the events that the entry caused.
-Step = tuple["Referee", list[Event]]
+AcceptResult = tuple["Referee", list[Event]]
 
 
 @dataclass(frozen=True)
@@ -50,11 +50,12 @@ class Referee:
     """The public state of a game after some entries. Accepting an entry returns a new referee."""
 
     game: Game
-    #: The hash of the last entry, and the number of entries.
+    #: The hash of the last entry.
     head: bytes
+    #: The number of entries.
     length: int
     deal: Deal
-    #: Its dealer is a placeholder until all the first deal's reveals are in, and choose one.
+    #: Its dealer is a placeholder until the first deal's last reveal, when one is drawn by lot.
     position: Position
     #: The hash of the last completed deal's last entry, or of the setup.
     settled: bytes
@@ -86,16 +87,16 @@ class Referee:
         """Return the values that bind a proof in the next entry to its record, seat and play."""
         return [self.head, seat] if play is None else [self.head, seat, play]
 
-    def shuffling(self, seat: int) -> ShuffleInputs:
+    def shuffle_inputs(self, seat: int) -> ShuffleInputs:
         """Return the inputs of the shuffle that `seat` would make in the next entry."""
         return ShuffleInputs(self.context(seat), self.deal.Y, self.deal.deck)
 
-    def shuffling_after(self, entry: Entry, deck: Deck) -> ShuffleInputs:
+    def shuffle_inputs_after(self, entry: Entry, deck: Deck) -> ShuffleInputs:
         """Return the inputs of the next seat's shuffle, if `entry` with its `deck` is accepted."""
         accepted = replace(self, head=entry.hash, deal=replace(self.deal, deck=deck))
-        return accepted.shuffling(entry.seat + 1)
+        return accepted.shuffle_inputs(entry.seat + 1)
 
-    def accept(self, entry: Entry, checked: VerifiedShuffle | None = None) -> Step:
+    def accept(self, entry: Entry, checked: VerifiedShuffle | None = None) -> AcceptResult:
         """Judge an entry, and return the next referee and events. Raises LinkFault or Cheat.
 
         `checked` saves verifying a shuffle twice. It is used only if it is the result for exactly
@@ -115,10 +116,14 @@ class Referee:
             raise Cheat(seat, "entry.kind", reasons.wrong_kind(owed.kind))
         try:
             payload = entry.payload()
-            if checked and owed.kind == "shuffle" and checked.is_of(self.shuffling(seat), payload):
+            if (
+                checked
+                and owed.kind == "shuffle"
+                and checked.matches(self.shuffle_inputs(seat), payload)
+            ):
                 after, events = self._shuffled(seat, checked)
             else:
-                after, events = _STEPS[owed.kind](self, seat, payload)
+                after, events = _HANDLERS[owed.kind](self, seat, payload)
         except (Malformed, BadElement) as error:
             reason = reasons.unreadable(owed.kind, error)
             raise Cheat(seat, "entry.payload", reason) from error
@@ -128,11 +133,11 @@ class Referee:
         settled = self.settled if after.deal.number == self.deal.number else entry.hash
         return replace(after, head=entry.hash, length=self.length + 1, settled=settled), events
 
-    def _commit(self, seat: int, payload: Value) -> Step:
+    def _commit(self, seat: int, payload: Value) -> AcceptResult:
         commitments = (*self.deal.commitments, payloads.Commit.read(payload).commitment)
         return replace(self, deal=replace(self.deal, commitments=commitments)), []
 
-    def _reveal(self, seat: int, payload: Value) -> Step:
+    def _reveal(self, seat: int, payload: Value) -> AcceptResult:
         X, nonce, proof = payloads.Reveal.read(payload)
         game, deal = self.game, self.deal
         if commitment(game.id, deal.number, seat, X, nonce) != deal.commitments[seat]:
@@ -149,7 +154,7 @@ class Referee:
             return after, []
         return after._choose_dealer()
 
-    def _choose_dealer(self) -> Step:
+    def _choose_dealer(self) -> AcceptResult:
         """Draw the first dealer, and the six-digit table number, from the seats' nonces."""
         game, deal = self.game, self.deal
         dealer = drawn_by_lot("dealer", game.id, deal.nonces, game.seats)
@@ -158,18 +163,17 @@ class Referee:
         seated = Seated(None, game.players, game.rules, f"{number:06}")
         return replace(self, position=position), [seated]
 
-    def _shuffle(self, seat: int, payload: Value) -> Step:
+    def _shuffle(self, seat: int, payload: Value) -> AcceptResult:
         try:
-            return self._shuffled(seat, self.shuffling(seat).check(payload))
+            return self._shuffled(seat, self.shuffle_inputs(seat).check(payload))
         except one_of.BadProof as error:
-            reason = reasons.UNPROVED_SHUFFLE
-            raise Cheat(seat, "shuffle.proof", reason) from error
+            raise Cheat(seat, "shuffle.proof", reasons.UNPROVED_SHUFFLE) from error
 
-    def _shuffled(self, seat: int, verified: VerifiedShuffle) -> Step:
+    def _shuffled(self, seat: int, verified: VerifiedShuffle) -> AcceptResult:
         deal = replace(self.deal, deck=verified.deck, shuffles=self.deal.shuffles + 1)
         return replace(self, deal=deal), [Shuffled(deal.number, seat)]
 
-    def _shares(self, seat: int, payload: Value) -> Step:
+    def _shares(self, seat: int, payload: Value) -> AcceptResult:
         shares = payloads.read_shares(payload)
         deal, dealing = self.deal, self.position.due
         assert isinstance(dealing, Dealing)
@@ -189,7 +193,7 @@ class Referee:
             return replace(self, deal=deal), []
         return self._deal_out(deal, dealing)
 
-    def _deal_out(self, deal: Deal, dealing: Dealing) -> Step:
+    def _deal_out(self, deal: Deal, dealing: Dealing) -> AcceptResult:
         """Give out the cards of a dealing for which every share has arrived."""
         face_up = []
         for slot, owner in deal.slots_of(dealing).items():
@@ -205,7 +209,7 @@ class Referee:
             return after, [Round(position, dealing.fresh)]
         return after, [Drew(drawer, position)]
 
-    def _move(self, seat: int, payload: Value) -> Step:
+    def _move(self, seat: int, payload: Value) -> AcceptResult:
         proved = payloads.ProvedPlay.read(payload)
         play = proved.play
         self._check_card(seat, proved)
@@ -234,8 +238,7 @@ class Referee:
         try:
             one_of.verify("play", self.context(seat, play), deal.keys[seat], pairs, proved.proof)
         except one_of.BadProof as error:
-            reason = reasons.UNPROVED_CARD
-            raise Cheat(seat, "move.proof", reason) from error
+            raise Cheat(seat, "move.proof", reasons.UNPROVED_CARD) from error
 
     def _check_holdings(
         self, seat: int, proved: payloads.ProvedPlay, deal: Deal, values: tuple[int, ...]
@@ -253,7 +256,8 @@ class Referee:
                 raise Cheat(seat, "build.hold", reason) from error
 
 
-_STEPS: dict[str, Callable[[Referee, int, Value], Step]] = {
+#: The method that judges the payload of each kind of entry.
+_HANDLERS: dict[str, Callable[[Referee, int, Value], AcceptResult]] = {
     "commit": Referee._commit,
     "reveal": Referee._reveal,
     "shuffle": Referee._shuffle,

@@ -34,10 +34,10 @@ class ShuffleInputs(NamedTuple):
 class VerifiedShuffle(NamedTuple):
     """A payload whose proof has been verified. Only `ShuffleInputs.check` creates one."""
 
-    shuffling: ShuffleInputs
+    inputs: ShuffleInputs
     payload: Value
     deck: Deck
 
-    def is_of(self, shuffling: ShuffleInputs, payload: Value) -> bool:
+    def matches(self, inputs: ShuffleInputs, payload: Value) -> bool:
         """Return whether this is the result of checking exactly that payload and those inputs."""
-        return self.shuffling == shuffling and self.payload == payload
+        return self.inputs == inputs and self.payload == payload

@@ -9,7 +9,8 @@ _FUNCTIONS_BY_PURPOSE = {
         prove draw inner Witness.* Coins.* Masked.remasked Scalar.__sub__ ShuffleInputs.make
     """,
     "taking part in a live game": """
-        Setup.seats_of rules_of precompute_points Referee.shuffling_after VerifiedShuffle.is_of
+        Setup.seats_of rules_of precompute_points Referee.shuffle_inputs_after
+        VerifiedShuffle.matches
     """,
     "text for people": """
         _options_allowing _changes_text _hold_message _take_groups_message _why_not_groups

@@ -95,7 +95,7 @@ def test_an_early_shuffle_has_the_bytes_of_a_late_one(first):
     theirs = first.honest_entry()
     second = first.after(theirs)
     early = make_early_shuffle(second.owing, first.referee, theirs)
-    assert early.is_of(second.referee.shuffling(1), second.honest_entry().payload())
+    assert early.matches(second.referee.shuffle_inputs(1), second.honest_entry().payload())
 
 
 def test_no_work_is_done_for_a_forged_or_unreadable_shuffle(first):
@@ -111,7 +111,7 @@ def test_no_work_is_done_for_a_forged_or_unreadable_shuffle(first):
 
 def test_a_check_counts_only_for_its_own_shuffle_and_place(first):
     second = first.after(first.honest_entry())
-    checked = make_checked_shuffle(first.owing, first.referee.shuffling(0))
+    checked = make_checked_shuffle(first.owing, first.referee.shuffle_inputs(0))
     deck, proof = checked.payload
     for seeded, payload in (first, [deck[::-1], proof]), (second, checked.payload):
         entry = seeded.owing.sign(seeded.referee, "shuffle", payload)

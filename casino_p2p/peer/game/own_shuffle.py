@@ -13,11 +13,11 @@ from casino_p2p.referee.referee import Referee
 from casino_p2p.referee.shuffling import ShuffleInputs, VerifiedShuffle
 
 
-def make_checked_shuffle(holder: Keyholder, shuffling: ShuffleInputs) -> VerifiedShuffle:
+def make_checked_shuffle(holder: Keyholder, inputs: ShuffleInputs) -> VerifiedShuffle:
     """Make and verify our shuffle. Verifying uses two threads, as libsodium releases the GIL."""
-    payload = as_value(shuffling.make(holder.coins))
+    payload = as_value(inputs.make(holder.coins))
     with ThreadPoolExecutor(2) as pool:
-        return shuffling.check(payload, pool.map)
+        return inputs.check(payload, pool.map)
 
 
 def make_early_shuffle(
@@ -34,7 +34,7 @@ def make_early_shuffle(
         deck = tuple(_read_card(card) for card in cards)
     except (LinkFault, Malformed, BadElement):
         return None
-    return make_checked_shuffle(holder, referee.shuffling_after(theirs, deck))
+    return make_checked_shuffle(holder, referee.shuffle_inputs_after(theirs, deck))
 
 
 def _read_card(value: Value) -> Masked:

@@ -102,9 +102,9 @@ class Signer:
         self._early = await self._context.world.compute(work)
 
     async def _shuffle(self, seat: LocalSeat, referee: Referee) -> None:
-        ours, shuffling = self._early, referee.shuffling(seat.number)
-        if ours is None or ours.shuffling != shuffling:
-            work = partial(make_checked_shuffle, seat.holder, shuffling)
+        ours, inputs = self._early, referee.shuffle_inputs(seat.number)
+        if ours is None or ours.inputs != inputs:
+            work = partial(make_checked_shuffle, seat.holder, inputs)
             ours = await self._context.world.compute(work)
         sign = partial(seat.holder.sign, referee, "shuffle", ours.payload)
         await self._game.add_own(referee, sign, ours)
