@@ -48,7 +48,7 @@ def fake_platform(monkeypatch):
 @pytest.fixture
 def fail_as_if_open(monkeypatch):
     """Return a function that makes the next few calls fail, as if a scanner had the file open."""
-    monkeypatch.setattr(folders, "PAUSES", [0] * len(folders.PAUSES))
+    monkeypatch.setattr(folders, "RETRY_PAUSES", [0] * len(folders.RETRY_PAUSES))
 
     def hold(owner, name, times):
         real = getattr(owner, name)

@@ -152,7 +152,7 @@ def _read_saved_seat(journal: Path, host_key: bytes, names: Sequence[str]) -> _S
     if state.is_set_aside:
         return None
     setup = state.last_setup
-    knows_host = host_key in state.given or host_key in state.reported
+    knows_host = host_key in state.given_addresses or host_key in state.reported_addresses
     if not knows_host and (setup is None or host_key not in setup.body):
         return None
     people = list(dict.fromkeys(seed.name for seed in state.seeds if not seed.bot))

@@ -71,7 +71,7 @@ def _games_with_id(query: str, resumable: list[SavedGame]) -> list[SavedGame]:
 
 def _make_lobby_auto_start(state: JournalState) -> None:
     """Make a resumed lobby start by itself, as `casino host --auto` does without a terminal."""
-    settings = state.terms
+    settings = state.lobby_settings
     if state.role == "host" and settings and settings.wanted is None and not state.last_setup:
         our_seats = len(state.seeds) + len(settings.bots)
         wanted = auto_start_seats(rules_of(settings.options), our_seats)

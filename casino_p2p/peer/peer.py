@@ -63,8 +63,8 @@ def _first_phase(context: PeerContext, saved: recovery.Saved, game: LiveGame | N
         return InGame(context, game)
     if not journal.seeds and journal.role == "host":
         return Serving(context)
-    if journal.terms and not (saved.entries or knows_others):
-        lobby = HostLobby(journal.terms, own_seats(journal, context.settings))
+    if journal.lobby_settings and not (saved.entries or knows_others):
+        lobby = HostLobby(journal.lobby_settings, own_seats(journal, context.settings))
         if journal.seating:
             lobby.restore(journal.seating)
         return Hosting(context, lobby)

@@ -1,1 +1,1 @@
-"""Everything that is kept on disk: journals, records, local facts, caches and the config."""
+"""Handles everything on disk: journals, records, local facts, caches and the config file."""

@@ -10,6 +10,7 @@ from casino_p2p.store.folders import StoreError, reading
 MAX_CONFIG = 64 * 1024
 #: A byte order mark, a zero-width space, and the end-of-file mark of DOS.
 _INVISIBLE = "\ufeff\u200b\x1a"
+#: A value in straight or typographic quotes, perhaps followed by a comment.
 _QUOTED = re.compile(r"""(?:"(.*?)"|'(.*?)'|[“„](.*?)[”“]|‘(.*?)’)\s*+(?:[#;].*)?""")
 
 
@@ -58,7 +59,8 @@ def read_config(path: Path) -> list[Setting]:
     settings = []
     for number, raw_line in enumerate(re.split(r"\r\n|\r|\n", _read_text(path)), 1):
         line = raw_line.replace("\u00a0", " ").strip().strip(_INVISIBLE).strip()
-        if not line or line[0] in "#;" or re.fullmatch(r"\[[^=]*\]", line):
+        is_section_header = re.fullmatch(r"\[[^=]*\]", line)
+        if not line or line[0] in "#;" or is_section_header:
             continue
         parts = re.fullmatch(r"([^=:]++)[=:](.*)", line)
         if parts is None:

@@ -36,7 +36,7 @@ class LocalFacts:
     people: tuple[Person, ...] = ()
     #: By seat, the level of the bot that played it here, or "program"; "" for any other seat.
     levels: tuple[str, ...] = ()
-    #: "carried on", "left out" or "called off", if one of them happened.
+    #: An ending that the record does not show: "carried on", "left out" or "called off".
     fate: str | None = None
     #: The preset that the user chose, or "". A record has only the options.
     preset: str = ""

@@ -16,7 +16,7 @@ from casino_p2p.messages import Message, joined, message
 
 APP = "casino-p2p"
 #: The pauses between tries at a file that another program holds: about four seconds in all.
-PAUSES = tuple(0.002 * 2**n for n in range(11))
+RETRY_PAUSES = tuple(0.002 * 2**n for n in range(11))
 
 T = TypeVar("T")
 
@@ -105,7 +105,7 @@ def with_retries(action: Callable[[], T]) -> T:
 
     On Windows, a file that a virus scanner or an indexer has open cannot be moved or deleted.
     """
-    for pause in PAUSES:
+    for pause in RETRY_PAUSES:
         try:
             return action()
         except PermissionError:

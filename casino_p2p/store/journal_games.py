@@ -12,7 +12,7 @@ from casino_p2p.store import journal
 from casino_p2p.store.folders import StoreError
 from casino_p2p.store.record_file import Item
 
-#: In base 64, the 32 zeros that a setup has for a predecessor.
+#: A setup's predecessor is 32 zero bytes, so in base 64 its line always has this run of letters.
 _SETUP_MARK = b"A" * 40
 
 
@@ -49,6 +49,7 @@ def merged_record(game: str, record: Sequence[Item], path: Path) -> list[Item]:
     setup = next((entry for entry in entries if entry.hash.hex() == game), None)
     if setup is None:
         return list(record)
+    # A file begins with the games that this one carries on.
     setup_item = Item("entry", setup.body, setup.signature)
     if setup_item in record:
         earlier = list(record[: record.index(setup_item)])

@@ -1,21 +1,11 @@
-"""The structured items of a journal."""
+"""Defines the journal items that have several fields: seeds, a host's lobby, and endings."""
 
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from casino_p2p.record.encoding import (
-    Value,
-    array,
-    blob,
-    text,
-    uint,
-)
+from casino_p2p.record.encoding import Value, array, blob, text, uint
 from casino_p2p.record.note import Note
-from casino_p2p.record.setup import (
-    MAX_NAME,
-    MAX_SEATS,
-    Options,
-)
+from casino_p2p.record.setup import MAX_NAME, MAX_SEATS, Options
 
 #: The most characters in a bot's command.
 LONG_TEXT = 2**15
@@ -98,7 +88,7 @@ class StoredEnding:
     """How a game ended before a host reopened its lobby. The record itself is in its own file."""
 
     game: bytes
-    #: Whether it is the game before the present lobby, so that its seats may come back.
+    #: Whether it is the game just before the present lobby, so that its seats may come back.
     last: bool
     #: The link keys that have not shown that they have the ending.
     owed: tuple[bytes, ...]

@@ -56,7 +56,7 @@ class JournalState:
         self.role = ""
         self.code = ""
         self.seeds: list[Seed] = []
-        self.terms: LobbySettings | None = None
+        self.lobby_settings: LobbySettings | None = None
         self.seating: Seating | None = None
         #: For a host, the link keys that wait for a seat, in order of arrival.
         self.queue: tuple[bytes, ...] = ()
@@ -72,19 +72,21 @@ class JournalState:
         self.preset = ""
         #: Its place among the user's games and tables. A later one has a higher number.
         self.order = 0
-        self.listened: HostPort | None = None
+        #: The address on which the process last listened.
+        self.listen_address: HostPort | None = None
         self._bind: str | None = None
         #: Whether a table without a code takes newcomers from any address.
         self.public = False
         #: Whether the host chose its name, which may then be announced.
         self.name_chosen = False
-        #: By link key: addresses that the user gave, and that its process reported.
-        self.given: dict[bytes, list[HostPort]] = {}
-        self.reported: dict[bytes, list[HostPort]] = {}
+        #: By link key, the addresses that the user gave, and those that the process itself sent.
+        self.given_addresses: dict[bytes, list[HostPort]] = {}
+        self.reported_addresses: dict[bytes, list[HostPort]] = {}
+        #: The high bits of our notes' numbers. Each run that sends a note takes a higher epoch.
         self.note_epoch = 0
         self._note_numbers: Iterator[int] | None = None
         #: By game and seat, the number of the last chat line.
-        self.heard: dict[tuple[bytes, int], int] = {}
+        self.last_chat_numbers: dict[tuple[bytes, int], int] = {}
         #: The entries and notes that were read on opening, each as "entry", "fault" or "note".
         self.history: list[tuple[str, Entry | Note]] = []
         #: By game, oldest first. One that is neither the last nor owed to anybody is dropped.
@@ -92,9 +94,9 @@ class JournalState:
         self.shuffles = ShuffleLog(disk.shuffles if disk else None)
         self.damaged = False
         self.resumed = False
-        self._exists = False
+        self._file_exists = False
         self._failure: StoreError | None = None
-        #: The items that outlast a game.
+        #: The items that outlast a game, with which a new file begins. See `_apply` for the keys.
         self._lasting: dict[object, list[Value]] = {}
 
     @classmethod
@@ -112,12 +114,12 @@ class JournalState:
                 state._add_to_history(item)
             except Malformed:
                 state.damaged = True
-        if lacking := state._extensions_needed(contents.items).difference(EXTENSIONS):
+        if unknown := state._extensions_needed(contents.items).difference(EXTENSIONS):
             raise StoreError(
                 message(
                     "This saved game has rules that this version does not know ({extensions}). "
                     "Upgrade casino to resume it.",
-                    extensions=", ".join(sorted(lacking)),
+                    extensions=", ".join(sorted(unknown)),
                 )
             )
         if not state.link_secret or not (state.seeds or state.endings):
@@ -130,7 +132,7 @@ class JournalState:
         contents = journal.parse(disk.read())
         state = cls._from_contents(contents)
         state.disk = disk
-        state._exists = True
+        state._file_exists = True
         state.resumed = True
         # The file is rewritten, since what we have read may be torn, or only in the system's cache.
         items = list(contents.items)
@@ -144,16 +146,16 @@ class JournalState:
     def _extensions_needed(self, items: Iterable[Value]) -> set[str]:
         """Return the extensions that the lobby's rules and the games among `items` use."""
         needed = {name for item in items for name in extensions_of(item)}
-        if self.terms:
-            needed.update(extension_names(self.terms.options))
+        if self.lobby_settings:
+            needed.update(extension_names(self.lobby_settings.options))
         return needed
 
     @property
     def bind(self) -> str | None:
         """The address to which the user confined this process, if any."""
-        if self._bind is None and self.role == "host" and self.listened:
+        if self._bind is None and self.role == "host" and self.listen_address:
             # Older journals have no "bind" item. A host's address is empty unless it was bound.
-            return self.listened[0] or None
+            return self.listen_address[0] or None
         return self._bind
 
     @property
@@ -165,7 +167,7 @@ class JournalState:
     @property
     def owes_endings(self) -> bool:
         """Whether somebody has not yet heard how an earlier game at our table ended."""
-        return any(kept.owed for kept in self.endings.values())
+        return any(ending.owed for ending in self.endings.values())
 
     @property
     def is_set_aside(self) -> bool:
@@ -174,7 +176,7 @@ class JournalState:
         return setup is not None and bool(self.reopening_notes(setup.hash))
 
     def reopening_notes(self, game: bytes) -> list[Note]:
-        """Return the stored notes that end this game if one is a `reopen`, or else none."""
+        """Return the stored notes that end this game, or [] unless one of them is a `reopen`."""
         kinds = ("resign", "done", "reopen")
         notes = [n for _, n in self.history if isinstance(n, Note) and n.game == game]
         notes = [note for note in notes if note.kind in kinds]
@@ -198,12 +200,13 @@ class JournalState:
 
     def write_twice(self, item: Value) -> None:
         """Write and sync two copies, with a line between, so that no damaged byte loses both."""
+        # Repeating the present epoch changes nothing, so it serves as the line between.
         self.write(item, ["epoch", self.note_epoch], item, sync=True)
 
     def _store(self, items: Sequence[Value], sync: bool) -> None:
         if self.disk is None:
             return
-        if self._exists:
+        if self._file_exists:
             self.disk.append(journal.frame(items))
             if sync:
                 self.disk.sync()
@@ -211,7 +214,7 @@ class JournalState:
             lasting = list(self._lasting.values())
             others = [item for item in items if item not in lasting]
             _rewrite(self.disk, [*lasting, *others])
-            self._exists = True
+            self._file_exists = True
 
     def remove(self, entries: Sequence[Entry]) -> None:
         """Rewrite the file without these entries, which no other process may have seen."""
@@ -227,7 +230,7 @@ class JournalState:
             self._note_numbers = count(self.note_epoch << 24)
         return next(self._note_numbers)
 
-    def start_over(self, seeds: Sequence[Seed], *record: Value) -> None:
+    def start_over(self, seeds: Sequence[Seed], *items: Value) -> None:
         """Atomically replace all the seeds and games so far with these seeds and items."""
         for seed in self.seeds:
             del self._lasting["seed", seed.secret]
@@ -237,19 +240,19 @@ class JournalState:
         self.seeds = []
         self.history = []
         self.damaged = False
-        existed = self._exists
-        self._exists = False
+        existed = self._file_exists
+        self._file_exists = False
         if seeds or self.owes_endings:
-            self.write(*(seed.as_item() for seed in seeds), *record, sync=True)
+            self.write(*(seed.as_item() for seed in seeds), *items, sync=True)
         elif existed and self.disk is not None:
             self.disk.delete()
         self.shuffles.clear()
 
     def forget_others(self) -> None:
-        """Drop the addresses that other processes reported. `start_over` makes that last."""
-        for key in self.reported:
+        """Drop the addresses that others reported. They leave the file at the next `start_over`."""
+        for key in self.reported_addresses:
             del self._lasting["reported", key]
-        self.reported = {}
+        self.reported_addresses = {}
 
     def forget(self) -> None:
         """Delete the seats' secrets. The journal goes too, unless it owes somebody an ending."""
@@ -280,7 +283,7 @@ class JournalState:
             case ["terms", options, wanted, watchers, hints, bots]:
                 levels = tuple(text(bot, LONG_TEXT) for bot in array(bots, most=3))
                 seats = uint(wanted, MAX_SEATS + 1) or None
-                self.terms = LobbySettings(
+                self.lobby_settings = LobbySettings(
                     read_options(options), seats, flag(watchers), flag(hints), levels
                 )
             case ["preset", name]:
@@ -301,34 +304,34 @@ class JournalState:
                 self.undone.add(blob(game, 32))
                 return
             case ["listened", host, port]:
-                self.listened = text(host, 253), uint(port, 2**16)
+                self.listen_address = text(host, 253), uint(port, 2**16)
             case ["bind", host]:
                 self._bind = text(host, 253, 1)
             case ["exposure", public, name_chosen]:
                 self.public, self.name_chosen = flag(public), flag(name_chosen)
             case ["given" | "reported" as source, key, addresses]:
                 pairs = (array(pair, 2) for pair in array(addresses))
-                book = self.given if source == "given" else self.reported
+                book = self.given_addresses if source == "given" else self.reported_addresses
                 book[blob(key, 32)] = [(text(host, 253), uint(port, 2**16)) for host, port in pairs]
                 item_key = source, key
             case ["ending", game, last, owed, notes]:
                 pairs = (array(pair, 2) for pair in array(notes))
-                kept = StoredEnding(
+                ending = StoredEnding(
                     blob(game, 32),
                     flag(last),
                     tuple(blob(key, 32) for key in array(owed)),
                     tuple(Note.read(blob(body), blob(signature)) for body, signature in pairs),
                 )
-                item_key = "ending", kept.game
-                if not (kept.last or kept.owed):
-                    self.endings.pop(kept.game, None)
+                item_key = "ending", ending.game
+                if not (ending.last or ending.owed):
+                    self.endings.pop(ending.game, None)
                     self._lasting.pop(item_key, None)
                     return
-                self.endings[kept.game] = kept
+                self.endings[ending.game] = ending
             case ["epoch", epoch]:
                 self.note_epoch = uint(epoch, 2**39)
             case ["heard", game, seat, number]:
-                self.heard[blob(game, 32), uint(seat)] = uint(number)
+                self.last_chat_numbers[blob(game, 32), uint(seat)] = uint(number)
                 return
             case ["damaged", damaged]:
                 self.damaged = flag(damaged)

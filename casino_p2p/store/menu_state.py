@@ -1,4 +1,4 @@
-"""What the menu remembers from one run to the next. Losing it costs only a few key presses."""
+"""Stores what the menu remembers between runs. Losing it costs only a few key presses."""
 
 from contextlib import suppress
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""The outcome of a verified record's last game, which depends only on the record's bytes."""
+"""Defines the outcome of a record's last game, which depends only on the record's bytes."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ class Predecessor(NamedTuple):
     game: str
     #: The deal that was open in it, and is void.
     void_deal: int
-    #: By seat of the following game, the seat that it had there.
+    #: For each seat of the following game, its seat number in this one.
     seats: tuple[int, ...]
 
 
@@ -29,7 +29,7 @@ class Outcome:
     options: Options
     #: The scores after the last completed deal.
     scores: tuple[int, ...]
-    #: None once the game has been played to its end.
+    #: The number of the deal in progress, or None once the game has been played to its end.
     open_deal: int | None = 1
     #: The seats that won by play or by resignation. It is empty if one of them cheated.
     winners: tuple[int, ...] = ()
@@ -61,7 +61,7 @@ class Outcome:
         resigned: set[int] = set()
         for item in items:
             kind, body, signature = array(item, 3)
-            if kind == "note":
+            if kind == "note":  # A record's only notes are resignations.
                 resigned.add(Note.read(blob(body), blob(signature)).seat)
                 continue
             entry = Entry.read(blob(body), blob(signature))

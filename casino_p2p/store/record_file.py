@@ -51,7 +51,7 @@ class Item(NamedTuple):
 def chunks(items: Iterable[Value], magic: bytes | None = None) -> Iterator[bytes]:
     """Yield the bytes of a record file with these items.
 
-    The first setup decides the format, since any game that follows it has the same rules.
+    Unless `magic` is given, the first setup decides the format: later games have the same rules.
     """
     rest = iter(items)
     first = list(islice(rest, 1))
@@ -108,7 +108,7 @@ class RecordFile:
                     "the file has a later format, so upgrade to read it",
                 ),
             )
-        #: The extensions that its games may use: none in format 1, and else those of its first.
+        #: The extensions that its games may use: none in format 1, or the first game's in format 2.
         self.extensions = [] if magic == MAGIC else self._first_extensions()
 
     def _first_extensions(self) -> list[str]:

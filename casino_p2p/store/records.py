@@ -27,14 +27,14 @@ class RecordStore:
         self, owner: str, copy_to: Path | None = None, preset: Callable[[], str] = lambda: ""
     ) -> None:
         """`preset` returns the preset that the user chose for the game that is beginning."""
-        #: Sets this process's files apart from another terminal's, or a seeded game's last run.
+        #: The id in our files' names, which keeps them apart from other copies of the same game.
         self.owner = owner
         self._copy_to = copy_to
         self._preset = preset
         #: The record that was saved last, and its place in the order of games.
         self._current: Path | None = None
         self._order = 0
-        #: By record, the summaries of this run.
+        #: The summary of each record that this run has saved.
         self.summaries: dict[Path, Summary] = {}
 
     def save(self, summary: Summary, items: Sequence[Value]) -> str:
@@ -55,7 +55,7 @@ class RecordStore:
             write_facts(path, facts)
             _write_if_changed(path, data)
         except StoreError as error:
-            # Another program has a file open. The journal holds everything, until the next save.
+            # While we play, the journal holds everything, so a busy file can be saved next time.
             can_wait = summary.people and summary.state == "unfinished" and not shorter
             if can_wait and _is_open_elsewhere(path, error):
                 return str(path)
@@ -67,12 +67,12 @@ class RecordStore:
         return str(path)
 
     def _with_stored_facts(self, path: Path, facts: LocalFacts, has_grown: bool) -> LocalFacts:
-        """Add the facts that a peer does not know."""
+        """Return `facts` with what a peer does not know: the order, preset and earlier facts."""
         if path != self._current:
             self._current, self._order = path, next_order()
         before = known_facts(path) or LocalFacts()
         fate = facts.fate
-        # A process that resumes such a game does not know what became of it.
+        # A process that resumes such a game does not know its fate, so keep it until play goes on.
         if fate is None and not has_grown and before.fate in ("left out", "called off"):
             fate = before.fate
         return replace(
@@ -113,13 +113,14 @@ def keep_damaged(damaged: Path) -> None:
 
 
 def _is_open_elsewhere(record: Path, error: StoreError) -> bool:
+    """Return whether a save seems to have failed only because another program holds a file."""
     refused = isinstance(error.__cause__, PermissionError)
     saved_before = os.path.exists(record) and os.path.exists(facts_path(record))
     return refused and saved_before and os.access(record.parent, os.W_OK)
 
 
 def _write_if_changed(path: Path, data: bytes) -> None:
-    """Leaving and resuming often save a record that is already on disk."""
+    """Write the file unless it already holds `data`, as it often does on leaving or resuming."""
     with suppress(OSError):
         if path.stat().st_size == len(data) and path.read_bytes() == data:
             return

@@ -39,11 +39,12 @@ class ShuffleLog:
 
     def add(self, game: bytes, shuffle: Entry) -> None:
         """Store a shuffle. It has been synced to disk when this returns."""
-        if self._file is not None and self._games:
-            self._file.append(_line(game, shuffle))
-            self._file.sync()
-        elif self._file is not None:
-            self._file.replace(_line(game, shuffle))
+        if self._file is not None:
+            if self._games:
+                self._file.append(_line(game, shuffle))
+                self._file.sync()
+            else:  # The file may not exist yet.
+                self._file.replace(_line(game, shuffle))
         self._games[shuffle] = game
 
     def clear(self) -> None:

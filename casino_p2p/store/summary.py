@@ -34,6 +34,7 @@ class Summary:
     @property
     def state(self) -> str:
         """The record's ending, or else the game's fate, or else "unfinished"."""
+        # A game that was carried on is listed as such, even if a cheat or a resignation stopped it.
         if self.facts.fate == "carried on":
             return "carried on"
         return self.outcome.ending or self.facts.fate or "unfinished"

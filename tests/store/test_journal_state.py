@@ -38,10 +38,10 @@ def test_opening_rebuilds_what_was_in_use(disk, state):
     again = JournalState.open(disk)
     for each in state, again:
         assert (each.link_secret, each.role, each.code) == (b"l" * 32, "host", "K7QM-2XD9")
-        assert (each.seeds, each.terms, each.listened) == ([OLD], TERMS, ("::1", 2))
-        assert each.given == {KEY: [("table.example", 21052)]}
-        assert each.reported == {KEY: [("10.0.0.2", 3)]}
-        assert (each.note_epoch, each.heard, each.damaged) == (9, {(KEY, 1): 77}, False)
+        assert (each.seeds, each.lobby_settings, each.listen_address) == ([OLD], TERMS, ("::1", 2))
+        assert each.given_addresses == {KEY: [("table.example", 21052)]}
+        assert each.reported_addresses == {KEY: [("10.0.0.2", 3)]}
+        assert (each.note_epoch, each.last_chat_numbers, each.damaged) == (9, {(KEY, 1): 77}, False)
     assert (again.history, again.resumed, state.resumed) == ([("entry", ENTRY)], True, False)
 
 
@@ -56,7 +56,7 @@ def test_a_torn_write_is_dropped_so_that_the_next_is_whole(disk, state):
     disk.append(journal.frame([["epoch", 10]])[:-3])
     JournalState.open(disk).write(["listened", "", 5])
     again = JournalState.open(disk)
-    assert (again.note_epoch, again.listened, again.damaged) == (9, ("", 5), False)
+    assert (again.note_epoch, again.listen_address, again.damaged) == (9, ("", 5), False)
 
 
 def test_damage_is_remembered_until_it_is_cleared(disk, state):
@@ -84,8 +84,8 @@ def test_a_file_without_keys_is_refused_and_left_alone(disk, data):
 def test_starting_over_keeps_the_process_and_drops_the_old_seed(disk, state):
     state.start_over([NEW], NEXT.as_item())
     again = JournalState.open(disk)
-    assert (again.seeds, again.history, again.terms) == ([NEW], [("entry", NEXT)], None)
-    assert (again.link_secret, again.listened, again.note_epoch) == (b"l" * 32, ("::1", 2), 9)
+    assert (again.seeds, again.history, again.lobby_settings) == ([NEW], [("entry", NEXT)], None)
+    assert (again.link_secret, again.listen_address, again.note_epoch) == (b"l" * 32, ("::1", 2), 9)
     assert journal.frame([OLD.as_item()]) not in disk.read()
 
 

@@ -104,7 +104,7 @@ def test_a_record_that_is_held_open_stops_only_the_end_of_a_game(monkeypatch):
         raise PermissionError(13, "Access is denied")
 
     path = RecordStore("one").save(SUMMARY, ITEMS)
-    monkeypatch.setattr(folders, "PAUSES", ())
+    monkeypatch.setattr(folders, "RETRY_PAUSES", ())
     monkeypatch.setattr(os, "replace", held)
     assert RecordStore("one").save(SUMMARY, ITEMS * 2) == path
     with pytest.raises(StoreError, match="Access is denied"):

@@ -59,7 +59,11 @@ class LiveGame:
         #: The seats of the people at this computer. A watcher has none.
         self.people = tuple(seat.number for seat in self.seats.values() if seat.is_person)
         self.notes = Notes(
-            {seat: number for (game, seat), number in journal.heard.items() if game == game_id}
+            {
+                seat: number
+                for (game, seat), number in journal.last_chat_numbers.items()
+                if game == game_id
+            }
         )
         self.announcer = Announcer(context, match, self.seats)
         #: Whether seat 0 still belongs to the process that opened the table.

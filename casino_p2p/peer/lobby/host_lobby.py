@@ -117,7 +117,7 @@ class HostLobby:
         due = self.starting or (self.state.wanted is not None and self.free <= 0)
         return due and not self.awaited()
 
-    def terms(self) -> LobbySettings:
+    def settings(self) -> LobbySettings:
         """Return the table's settings in the form that the journal keeps."""
         shown = self.state
         bots = tuple(self.bots.values())

@@ -128,13 +128,13 @@ class Hosting(Phase):
     def _store(self) -> None:
         """Save a change before anybody sees it, so that a resumed lobby is the one they saw."""
         journal = self._context.journal
-        terms, seating = self.lobby.terms(), self.lobby.seating()
-        if (terms, seating) == (journal.terms, journal.seating):
+        settings, seating = self.lobby.settings(), self.lobby.seating()
+        if (settings, seating) == (journal.lobby_settings, journal.seating):
             return
         if journal.damaged:  # Starting over would hide the damage.
-            journal.write(terms.as_item(), seating.as_item(), sync=True)
+            journal.write(settings.as_item(), seating.as_item(), sync=True)
         else:  # Start over, so that guests who keep coming and going cannot fill the disk.
-            journal.start_over(list(journal.seeds), terms.as_item(), seating.as_item())
+            journal.start_over(list(journal.seeds), settings.as_item(), seating.as_item())
 
     def _show(self, feed: Feed) -> None:
         state, before = self.lobby.state, self._shown.get(feed)

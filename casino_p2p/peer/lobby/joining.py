@@ -308,7 +308,7 @@ class Joining(Phase):
         if shown or (self._party and not self._journal.damaged):
             if setup.follows:
                 raise BadSetup("lobby.setup", "opening scores from a game that we never played")
-            hosts = [link.key] if shown else list(self._journal.given)
+            hosts = [link.key] if shown else list(self._journal.given_addresses)
             if match.link_of(0) not in hosts:
                 raise BadSetup("lobby.setup", "another host than the one we dialled")
         if self._party and not shown and not self._had_a_game:

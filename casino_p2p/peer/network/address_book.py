@@ -21,18 +21,19 @@ class AddressBook:
         self._hints = hints
         self._changed = changed
         self._reported = {
-            key: [Address(*pair) for pair in pairs] for key, pairs in journal.reported.items()
+            key: [Address(*pair) for pair in pairs]
+            for key, pairs in journal.reported_addresses.items()
         }
         self._discovered: dict[bytes, list[Address]] = {}
         self._changes: Counter[bytes] = Counter()
 
     def known(self) -> list[bytes]:
         """Return the link keys that we have an address for, the host's first."""
-        return list(dict.fromkeys([*self._journal.given, *self._reported]))
+        return list(dict.fromkeys([*self._journal.given_addresses, *self._reported]))
 
     def addresses_of(self, key: bytes) -> list[Address]:
         """Return every address that is worth dialling for this process."""
-        given = [Address(*pair) for pair in self._journal.given.get(key, [])]
+        given = [Address(*pair) for pair in self._journal.given_addresses.get(key, [])]
         learned = [*self._reported.get(key, []), *self._discovered.get(key, [])]
         return list(dict.fromkeys([*self._hints, *given, *learned]))
 
@@ -42,9 +43,9 @@ class AddressBook:
 
     def start_over(self, host: bytes | None) -> None:
         """Forget everybody but the host, since a guest in a lobby dials nobody else."""
-        if host in self._journal.given:
+        if host in self._journal.given_addresses:
             # Keep the address that the user gave, and those that the host has reported since.
-            places = [*self._journal.given[host][:1], *self._reported.get(host, [])]
+            places = [*self._journal.given_addresses[host][:1], *self._reported.get(host, [])]
             self._journal.write(["given", host, list(dict.fromkeys(places))])
         self._journal.forget_others()
         self._reported.clear()

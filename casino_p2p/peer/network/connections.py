@@ -84,7 +84,7 @@ class Connections:
                     await listen(listening.for_joining(settings.bind, link.connection.local_host))
                 journal.write(sync=True)
             await self._nursery.start(mesh.serve, link)
-        elif journal.listened or journal.role != "host":
+        elif journal.listen_address or journal.role != "host":
             await self._listen_again(listen)
         else:
             await listen(listening.for_new_table(settings.bind, settings.port))
@@ -94,7 +94,7 @@ class Connections:
     async def _listen_again(self, listen: Callable[[list[Address]], Awaitable[None]]) -> None:
         """Listen where we did before the resume, unless the settings say otherwise."""
         journal, settings = self._journal, self._settings
-        before = Address(*journal.listened) if journal.listened else Address("", 0)
+        before = Address(*journal.listen_address) if journal.listen_address else Address("", 0)
         bind = settings.bind or journal.bind
         try:
             await listen(listening.for_resuming(bind, settings.port, before))
@@ -237,7 +237,7 @@ class Connections:
         code, host = self._journal.code, server_hello.connection.listener_key
         # Once there is a game, a seat's link key is all that it needs.
         seated = self._phase().match is not None and not self.watching
-        if not code or host not in self._journal.given or seated:
+        if not code or host not in self._journal.given_addresses or seated:
             return None
         if not server_hello.private:
             raise no_code_error()

@@ -102,7 +102,7 @@ class Links:
         """Return whether this is the link key of the process that opened the table."""
         if key == self.key:
             return self._journal.role in ("host", "play")
-        return key in self._journal.given
+        return key in self._journal.given_addresses
 
     def without_evening(self) -> set[bytes]:
         """Return the link keys of the seated neighbours that do not support `EVENING`."""
@@ -294,7 +294,7 @@ class Links:
             feed.knows = frozenset(text(name, MAX_KNOWN_LENGTH) for name in names)
         elif feed.link.role == "watch" and not self.watching:
             return  # Anything else from a watcher is ignored.
-        elif kind == "watchers" and feed.link.key in self._journal.given:
+        elif kind == "watchers" and feed.link.key in self._journal.given_addresses:
             _, count = array(frame, 2)
             feed.watchers = uint(count, MAX_WATCHERS + 1)
         if neighbour.state is not LinkState.ACTIVE:
