@@ -59,7 +59,7 @@ class Verdict:
         )
 
 
-#: `Referee.accept`, or something that gives the same.
+#: `Referee.accept`, or a replacement with the same results, such as one that caches them.
 Accept = Callable[[Referee, Entry], AcceptResult]
 
 
@@ -166,7 +166,7 @@ class _Audit:
     def _check_entry(self, entry: Entry) -> None:
         if self.cheat:
             raise Corrupt("file.order", "the file's entries go on after a cheat")
-        if entry.previous != self.referee.head:
+        if entry.previous != self.referee.head:  # It may repeat an accepted entry, or be its rival.
             for accepted in self._accepted_entries():
                 if accepted.hash == entry.hash:
                     raise Corrupt("file.order", "the file holds an entry twice")

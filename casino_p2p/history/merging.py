@@ -1,4 +1,4 @@
-"""Completes a record from its journal, which after a crash holds the last moves alone."""
+"""Completes a record from its journal, which after a crash has moves that the record lacks."""
 
 from contextlib import suppress
 from dataclasses import replace

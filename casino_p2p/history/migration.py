@@ -1,4 +1,4 @@
-"""Reads a game's local facts from a `.json` summary, which is how they used to be stored.
+"""Reads a game's local facts from a `.json` summary, the older of their two formats.
 
 A summary has no checksum. Only what no record can show is taken from it: who won always comes from
 the record.

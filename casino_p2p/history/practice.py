@@ -23,8 +23,9 @@ class Practice:
         self.seat, self.position = view.seat, view.position
         rest = list(takewhile(lambda later: not later.opens_deal, replay.steps[step:]))
         ends = (each.event for each in rest if isinstance(each.event, events.DealEnded))
-        #: How the deal really came out, if it was finished; and how it has come out this time.
+        #: The result of the real deal, if it was finished.
         self.real: DealResult | None = next((end.result for end in ends), None)
+        #: The result of this attempt, once it is over.
         self.result: DealResult | None = None
         known = replay.steps[step - 1].hands
         self._hands, self._stock = _deal(self.position, known, _stock(self.position, rest), rng)
@@ -73,7 +74,7 @@ def _stock(position: Position, rest: Sequence[Step]) -> list[Card | None]:
     """Return the stock in dealing order, with None for each card that was never played."""
     moves = (step.event for step in rest if isinstance(step.event, events.Moved))
     played = {each.slot: each.move.card for each in moves}
-    return [played.get(slot) for slot in range(52 - position.stock, 52)]
+    return [played.get(slot) for slot in range(len(DECK) - position.stock, len(DECK))]
 
 
 def _deal(
@@ -82,10 +83,11 @@ def _deal(
     stock: Sequence[Card | None],
     rng: random.Random,
 ) -> tuple[list[list[Card]], list[Card]]:
-    """Return hands and a stock, at random among those where each seat holds what it proved."""
+    """Deal the unknown cards at random, so that each seat holds the values that it has proved."""
     placed = {*stock, *(card for hand in known for card in hand)}
     hidden = [card for card in DECK if card not in placed and not position.has_seen(card)]
     rng.shuffle(hidden)
+    # The seat of each unknown card in a hand. These get the first of `hidden`, in order.
     holders = [
         seat
         for seat, hand in enumerate(known)
@@ -106,6 +108,7 @@ def _deal(
         )
 
     # Reshuffling until nothing is missing could take a million tries, so cards are swapped instead.
+    # A swap is kept unless it makes more values missing. If the first try is valid, none is needed.
     missing = count_missing_values()
     mixed = 0 if missing else _MIXING_SWAPS
     while mixed < _MIXING_SWAPS:

@@ -8,13 +8,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from casino_p2p import events
-from casino_p2p.rules import Card, Dealing, Position, View
+from casino_p2p.rules import DECK, Card, Dealing, Position, View
 
 __all__ = ["Replay", "Step", "build_replay", "position_shown"]
 
 Hands = tuple[tuple[Card, ...], ...]
-_STEPS = (events.Round, events.Drew, events.Moved, events.DealEnded)
-_ENDS = (events.GameEnded, events.Left, events.Cheated)
+_PLAY = events.Round | events.Drew | events.Moved | events.DealEnded
+_ENDING = events.GameEnded | events.Left | events.Cheated
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Step:
 
     #: Round, Drew (with its card, if known), Moved, DealEnded, GameEnded, Left or Cheated.
     event: events.Event
-    #: Its players and rules. They change where one game carries on another.
+    #: The players and rules, which change where one game carries on another.
     game: events.Started
     #: The position to show, as `position_shown` gives it.
     position: Position
@@ -48,7 +48,7 @@ class Replay:
     #: Empty if the game stopped before any card was dealt.
     steps: tuple[Step, ...]
     games: tuple[events.Started, ...]
-    #: My seat in the last of `games`, if I played.
+    #: The user's seat in the last of `games`, if they played.
     seat: int | None = None
 
     def events_at(self, index: int) -> list[events.Event]:
@@ -67,8 +67,10 @@ def build_replay(record_events: Iterable[events.Event], seat: int | None = None)
             games.append(event)
         elif isinstance(event, events.Round) and event.fresh:
             deals.append((games[-1], [event]))
-        elif isinstance(event, _STEPS + _ENDS) and deals and deals[-1][0] is games[-1]:
-            deals[-1][1].append(event)
+        elif isinstance(event, _PLAY | _ENDING) and deals:
+            game, deal = deals[-1]
+            if game is games[-1]:  # Otherwise the current game has not dealt any cards yet.
+                deal.append(event)
     steps = tuple(step for game, deal in deals for step in _deal_steps(game, deal))
     return Replay(steps, tuple(games), seat)
 
@@ -76,6 +78,7 @@ def build_replay(record_events: Iterable[events.Event], seat: int | None = None)
 def _deal_steps(game: events.Started, deal: Sequence[events.Event]) -> Iterator[Step]:
     assert isinstance(deal[0], events.Round)
     position = deal[0].position
+    # The cards that are still to be played. Those that have been dealt make up the hands.
     unplayed = _played_cards(deal)
     hands: Hands = ()
     for event in deal:
@@ -83,7 +86,7 @@ def _deal_steps(game: events.Started, deal: Sequence[events.Event]) -> Iterator[
         before = position
         position = position_shown(before, event) or before
         if isinstance(event, events.Drew):
-            slot = 51 - position.stock
+            slot = _cards_dealt(position) - 1
             drawn = next((card for card, (_, at) in unplayed.items() if at == slot), None)
             event = replace(event, card=drawn)
         elif isinstance(event, events.Moved):
@@ -100,8 +103,12 @@ def _played_cards(deal: Sequence[events.Event]) -> dict[Card, tuple[int, int]]:
     return {each.move.card: (each.seat, each.slot) for each in moves if each.slot is not None}
 
 
+def _cards_dealt(position: Position) -> int:
+    return len(DECK) - position.stock
+
+
 def _hands(unplayed: dict[Card, tuple[int, int]], position: Position) -> Hands:
-    dealt = 52 - position.stock
+    dealt = _cards_dealt(position)
     held = sorted((card, seat) for card, (seat, slot) in unplayed.items() if slot < dealt)
     return tuple(
         tuple(card for card, holder in held if holder == seat) for seat in range(position.seats)

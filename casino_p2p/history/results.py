@@ -1,4 +1,4 @@
-"""Who won and lost each game.
+"""Decides who won and lost each game.
 
 A win or a loss comes only from a verified record: a game played to its end, a signed resignation
 or a proved cheat. For anybody else the game is unfinished. Local facts say whose games they are
@@ -22,7 +22,7 @@ class SeatResult:
     """The result of a game for one seat. With neither `won` nor `lost`, it is unfinished."""
 
     name: str
-    #: If the game was carried on, these are as in the first game. Partners share a side.
+    #: If the game was carried on, seat and side are those in the first game. Partners share a side.
     seat: int
     side: int
     won: bool = False
@@ -32,8 +32,8 @@ class SeatResult:
     cheated: bool = False
     #: The game is unfinished, and this seat trailed after the last completed deal.
     behind: bool = False
-    #: For a person at this computer, each level among the bots that it ran against them, and
-    #: whether a bot played for the person too.
+    #: For a person at this computer, (level, auto) for each level among their opponents that ran
+    #: here. `auto` says whether a bot played for the person too.
     against_bots: frozenset[tuple[str, bool]] = frozenset()
 
     @property
@@ -73,7 +73,8 @@ def results(summaries: Iterable[Summary]) -> list[Result]:
         if _is_counted(summary):
             copies[summary.game].append(summary)
     games = [
-        _Game(max(held, key=_progress), [copy.facts for copy in held]) for held in copies.values()
+        _Game(max(group, key=_progress), [copy.facts for copy in group])
+        for group in copies.values()
     ]
     games.sort(key=_recency, reverse=True)
 
@@ -89,6 +90,7 @@ def results(summaries: Iterable[Summary]) -> list[Result]:
     found = []
     for game in first_games:
         if seats := _seat_results(game, following):
+            # Any copy's preset is better than "", and `max` does not depend on their order.
             preset = max(facts.preset for facts in game.facts)
             found.append(Result(game.outcome.game, game.furthest.rules, preset, tuple(seats)))
     return found
@@ -116,7 +118,8 @@ def _recency(game: _Game) -> tuple[int, float, str]:
 def _seat_results(game: _Game, following: Mapping[str, Sequence[_Game]]) -> list[SeatResult]:
     """Return each seat's result. A following game replaces only an unfinished one."""
     seats = {result.seat: result for result in _recorded_results(game)}
-    # If a seat went on in several, the last of these wins; but no result is ever replaced.
+    # A seat may have carried on in several games. It takes its result from the shortest one that
+    # gives it a win or a loss, or else from the longest.
     sequels = sorted(following.get(game.outcome.game, ()), key=_length)
     for sequel in sequels:
         follows = sequel.outcome.follows
@@ -194,6 +197,7 @@ def _names(game: _Game) -> list[str]:
 
 
 def _against_bots(game: _Game, seat: int) -> frozenset[tuple[str, bool]]:
+    """Return this seat's `SeatResult.against_bots`, gathered from every copy of the game."""
     outcome = game.outcome
     found = set()
     for facts in game.facts:

@@ -26,6 +26,7 @@ __all__ = [
 
 #: Seconds for each move, unless the user asks for more.
 THINK = 0.2
+_HAND_SIZE = 4
 _MOVES_IN_A_DEAL = 48
 
 
@@ -33,8 +34,9 @@ _MOVES_IN_A_DEAL = 48
 class Choice:
     """A move that the player made."""
 
-    #: Deals count through the whole file, and `number` counts the player's moves in that deal.
+    #: The deal's number, counted through all the games of the file.
     deal: int
+    #: The move's number among this player's moves in that deal.
     number: int
     names: tuple[str, ...]
     played: Move
@@ -169,7 +171,7 @@ def leads(replay: Replay, name: str) -> Iterator[Lead]:
             moves = 0
         elif is_move:
             moves += 1
-        rounds, extra_moves = divmod(moves, 4 * position.seats)
+        rounds, extra_moves = divmod(moves, _HAND_SIZE * position.seats)
         ends_deal = isinstance(step.event, events.DealEnded)
         if ends_deal:
             totals = position.scores
@@ -181,7 +183,6 @@ def leads(replay: Replay, name: str) -> Iterator[Lead]:
                 totals = tuple(map(sum, zip(totals, position.scores, strict=True)))
         else:
             continue
-        rivals = [
-            n for other, n in enumerate(totals) if position.side(other) != position.side(seat)
-        ]
+        side = position.side(seat)
+        rivals = [points for other, points in enumerate(totals) if position.side(other) != side]
         yield Lead(deal, rounds, totals[seat] - max(rivals), ends_deal)

@@ -154,8 +154,10 @@ class SavedGame:
         """Whether it is an undecided game that its host has left for the lobby."""
         if self.journal is None:
             return False
-        if self.state == "unfinished" and self.journal.stem == owner_of(self.journal):
-            return False  # Nearly every journal is like this, and reading them all is slow.
+        # Setting a game aside copies its journal to `OWNER-SUFFIX`. Reading the others is slow.
+        is_copy = self.journal.stem != owner_of(self.journal)
+        if self.state == "unfinished" and not is_copy:
+            return False
         return self.table.set_aside and self.table.role != "host"
 
     @property
@@ -258,6 +260,7 @@ def resumable_games(progress: Progress = iter) -> list[SavedGame]:
 
 
 def _with_journals(recorded: Sequence[SavedGame], journals: Sequence[Path]) -> list[SavedGame]:
+    """Attach each journal to its game, and add a game or table for each that has no record."""
     if not journals:
         return list(recorded)
     # filelock is slow to import.
@@ -368,7 +371,7 @@ def find_game(query: str | None, progress: Progress = iter) -> SavedGame:
     """Find a game by the start of its id, or the latest if there is no query. Raises StoreError."""
     games = [game for game in saved_games(progress) if game.record or game.summary]
     if query is not None:
-        # Another seat's copy may be whole.
+        # If one seat's copy is damaged, prefer another's.
         return min(matching(query, games), key=lambda game: game.summary is None)
     if not games:
         raise StoreError(message("No game has been saved yet. `casino play` starts one."))

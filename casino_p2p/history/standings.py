@@ -67,6 +67,7 @@ class Standings:
             self._add(result)
 
     def _name(self, name: str) -> str:
+        """Return the spelling under which this name is counted."""
         if name not in self._name_cache:
             self._name_cache[name] = self._spellings.setdefault(name_key(name), name)
         return self._name_cache[name]
@@ -160,7 +161,7 @@ def tally(store: RecordStore) -> list[tuple[str, int, int]]:
     earlier = load_summaries([path for path in store.records() if path not in store.summaries])
     summaries = [each.summary for each in earlier.values() if each.summary and each.verified]
     summaries += store.summaries.values()
-    # It is shown at the table, so it has the names that are on the screen, for a watcher too.
+    # Without the other facts, games count under the names on the screen, and watched ones count.
     counted = results(
         replace(each, facts=LocalFacts(undone=each.facts.undone)) for each in summaries
     )

@@ -45,7 +45,7 @@ def load_summaries(records: Sequence[Path], progress: Progress = iter) -> dict[P
             if digest and (outcome := read_cache(record, digest)):
                 loaded[record] = _with_facts(record, outcome)
     if unchecked := [record for record in records if record not in loaded]:
-        loaded |= {record: _check(record) for record in progress(unchecked)}
+        loaded |= {record: _verify(record) for record in progress(unchecked)}
     return {record: loaded[record] for record in records}
 
 
@@ -66,7 +66,8 @@ def _digest(record: Path) -> bytes | None:
     return None
 
 
-def _check(record: Path) -> Loaded:
+def _verify(record: Path) -> Loaded:
+    """Verify a record that has no usable cache, and write its cache."""
     from casino_p2p.history.audit import audit_file  # The deck's arithmetic is slow to load.
 
     try:
