@@ -20,7 +20,7 @@ Setting = bool | int | str | None
 
 @dataclass(frozen=True, slots=True)
 class Option:
-    """One house rule. The protocol fixes its values for good, so a new value needs a new option."""
+    """One house rule. Its values never change in the protocol, so a new one needs a new option."""
 
     name: str
     default: Setting

@@ -82,7 +82,7 @@ def _cache_group_arithmetic() -> None:
 
 
 class Runner:
-    """Finds a record case that a mutant fails. Creating one patches the package for good."""
+    """Finds a record case that a mutant fails. Creating one patches the package permanently."""
 
     def __init__(self, modules: Iterable[ModuleType]) -> None:
         self._files = {module.__file__ for module in modules}

@@ -38,7 +38,7 @@ def records():
 
 
 def as_javascript_object(names):
-    """Its keys that are integers come first, in numeric order."""
+    """Order names as a JavaScript object orders its keys: integers first, in numeric order."""
     integers = [name for name in names if re.fullmatch("0|[1-9][0-9]*", name)]
     return sorted(integers, key=int) + [name for name in names if name not in integers]
 

@@ -86,12 +86,12 @@ def test_a_file_of_many_games_is_not_read_again_for_each():
             self.count += size
             return super().read(size)
 
-    sittings = [SeededGame.open(Rules())]
+    games = [SeededGame.open(Rules())]
     for number in range(40):
-        new = sittings[-1].carried_on((1,), True)
+        new = games[-1].carried_on((1,), True)
         host, bot = new.referee.game.setup.seats
         setup = replace(new.referee.game.setup, seats=(host, replace(bot, name=f"Bot {number}")))
-        sittings.append(SeededGame.at(new.keyholders, setup))
-    file = Counting(file_of(*(seeded.record[0] for seeded in sittings)))
+        games.append(SeededGame.at(new.keyholders, setup))
+    file = Counting(file_of(*(seeded.record[0] for seeded in games)))
     assert len(audit_file(file).follows) == 40
     assert file.count < 4 * len(file.getvalue())

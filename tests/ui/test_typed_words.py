@@ -185,7 +185,8 @@ def check_listed_moves():
             entries = [line.strip() for line in chooser.read("moves") if line.startswith("  #")]
             for number, entry in enumerate(entries[:3], 1):
                 assert chooser.read(english_line(entry)) == chooser.read(f"#{number}"), entry
-                remarks += entry.endswith(")")
+                if entry.endswith(")"):
+                    remarks += 1
     assert remarks > 0
 
 

@@ -34,10 +34,10 @@ class JsonInterface:
             self._write(to_json(event))
 
     def flush(self) -> None:
-        """Nothing is ever held back."""
+        """Do nothing, because no event is ever held back."""
 
     def hide_hand(self) -> None:
-        """A front end clears its own screen."""
+        """Do nothing, because a front end clears its own screen."""
 
     def unseen_plan(self) -> list[str]:
         return []  # Every `status` event includes the plan.
