@@ -58,13 +58,8 @@ class LiveGame:
         self.seats = local_seats(setup, journal.seeds, context.settings.auto)
         #: The seats of the people at this computer. A watcher has none.
         self.people = tuple(seat.number for seat in self.seats.values() if seat.is_person)
-        self.notes = Notes(
-            {
-                seat: number
-                for (game, seat), number in journal.last_chat_numbers.items()
-                if game == game_id
-            }
-        )
+        last_chats = journal.last_chat_numbers.items()
+        self.notes = Notes({seat: number for (game, seat), number in last_chats if game == game_id})
         self.announcer = Announcer(context, match, self.seats)
         #: Whether seat 0 still belongs to the process that opened the table.
         self.has_host = context.links.is_host(match.link_of(0))
