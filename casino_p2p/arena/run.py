@@ -17,7 +17,7 @@ from tempfile import TemporaryDirectory
 from casino_p2p.arena.match import Game, Match
 from casino_p2p.arena.programs import kill_programs
 
-# The run stops if a program forfeits this many games in a row from the start.
+# The run stops if this many games in a row from the start are forfeited.
 TRIAL_GAMES = 3
 # On Windows, a process pool can have at most 61 workers.
 MAX_JOBS = 60
@@ -72,15 +72,19 @@ class Run:
             raise Stopped("Interrupted.")
 
     def _check_first_games(self) -> None:
-        """Raise Stopped if one player has forfeited all of the first few games."""
+        """Raise Stopped if all of the first few games were forfeited."""
         wanted = min(TRIAL_GAMES, self._count * self._match.sides)
         first_sets = range(math.ceil(wanted / self._match.sides))
         games = [game for number in first_sets for game in self._finished.get(number, [])]
         forfeits = [game.forfeit for game in games[:wanted] if game.forfeit]
         complete = all(number in self._finished for number in first_sets)
-        if complete and len(forfeits) == wanted and len({each.player for each in forfeits}) == 1:
-            first = forfeits[0]
+        if not complete or len(forfeits) < wanted:
+            return
+        first = forfeits[0]
+        if all(each.player == first.player for each in forfeits):
             raise Stopped(f"The {first.player} forfeited its first {wanted} games. {first.cause}")
+        # Two broken programs take turns to forfeit, since whoever moves first fails first.
+        raise Stopped(f"The two programs forfeited the first {wanted} games. {first.cause}")
 
 
 @contextmanager

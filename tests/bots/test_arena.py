@@ -149,6 +149,12 @@ def test_forfeits_in_the_first_three_games_end_the_run(broken, cause):
     assert f"forfeited its first 3 games. The bot program '{broken[5:]}' {cause}" in done.stderr
 
 
+def test_a_broken_program_that_plays_itself_also_ends_the_run():
+    done = run("arena", "exec:/no/bot", "exec:/no/bot", "--games", 200, "--jobs", 1, "--json")
+    assert (done.returncode, json.loads(done.stdout)["complete"]) == (3, False)
+    assert "The two programs forfeited the first 3 games" in done.stderr
+
+
 def is_running(process):
     with suppress(psutil.NoSuchProcess):
         return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
