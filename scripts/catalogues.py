@@ -69,7 +69,7 @@ def untranslated(catalogue: Catalog) -> list[object]:
     """Return the id of each message that lacks a translation, or whose translation is fuzzy."""
     missing: list[object] = []
     for entry in catalogue:
-        if entry.id and (entry.fuzzy or not all(_forms(entry.string))):
+        if entry.id and (entry.fuzzy or not all(_forms(entry.string or ""))):
             missing.append(entry.id)
     return missing
 

@@ -2,6 +2,7 @@
 
 import catalogues
 import pytest
+from babel.messages.catalog import Catalog
 
 from casino_p2p.ui import language
 
@@ -67,3 +68,10 @@ def test_the_check_finds_each_kind_of_mistake(tmp_path, text, mistake):
 def test_a_plural_form_may_show_its_number_or_spell_it_out(tmp_path):
     text = CARDS + 'msgstr[0] "{name}: {count} kortti."\nmsgstr[1] "{name}: monta korttia."'
     assert catalogues.mistakes(po_file(tmp_path, text)) == []
+
+
+def test_a_message_that_is_new_in_the_code_is_missing(tmp_path):
+    template = Catalog()
+    template.add("Your turn.")
+    catalogue = catalogues.update(tmp_path / "da.po", template)
+    assert catalogues.untranslated(catalogue) == ["Your turn."]
