@@ -251,6 +251,33 @@ def test_a_hint_says_when_the_next_move_is_close():
     assert advice.comparison == f"Trailing {advice.alternatives[1].move.card} is about as good."
 
 
+@for_each_ruleset([STANDARD, PRESETS["finnish"]])
+def test_a_hinted_trail_is_always_compared_with_another_move(rules):
+    hints = [hint(game.view(), think=0) for game in random_deal(rules, 2, "trails")]
+    trails = [each for each in hints if each.move.kind == "trail" and len(each.alternatives) > 1]
+    assert trails and all(each.comparison for each in trails)
+
+
+def last_trails(unseen):
+    """Return a view with 5D and 3C in hand, in which the opponent holds the only unseen card."""
+    view = View.imagine(STANDARD, "5D 3C", "KD")
+    in_play = parse_cards(f"5D 3C KD {unseen}")
+    gone = tuple(card for card in DECK if card not in in_play)
+    position = replace(view.position, captured=((), gone), stock=0, hand_sizes=(2, 1), last_taker=1)
+    return View(position, 0, view.hand)
+
+
+def test_a_hint_says_when_two_moves_of_the_last_round_are_equal():
+    assert hint(last_trails("QH"), think=0).comparison.endswith(" is about as good.")
+
+
+@pytest.mark.parametrize(("unseen", "who"), [("QH", "No"), ("5H", "Every")])
+def test_a_single_unseen_card_is_not_counted(unseen, who):
+    view = last_trails(unseen)
+    reason = reason_for(Observation(view), view.parse("trail 5D"))
+    assert reason.endswith(f" {who} unseen card can take it.")
+
+
 def test_a_plain_card_is_named_when_no_prize_differs():
     view = View.imagine(STANDARD, "8C 4H 9H", "KD")
     text = comparison_of(view, "trail 8C", "trail 4H", [[(1, "8C 8H")]] + [[]] * 3, [[]])

@@ -29,7 +29,7 @@ class Hint:
     move: Move
     reason: str
     comparison: str = ""
-    """Why the most valuable take is clearly worse, if it is. Otherwise, for a trail, this may say
+    """Why the most valuable take is clearly worse, if it is. Otherwise, for a trail, this says
     how the next best move compares."""
     alternatives: Ranking = ()
     """The best three moves, or as many as differ, with `move` first."""
@@ -94,10 +94,16 @@ def _why_not_biggest_take(observation: Observation, move: Move, think: float) ->
 
 
 def _why_not_second(observation: Observation, ranking: Ranking, think: float) -> str:
+    """Explain the gap between the best two moves, or say that they are close."""
     first, second = ranking[:2]
-    if first.points - second.points < SMALLEST_COST and not endgame.applies(observation):
-        return compare_close(second.move, first.move)
-    return _why_not(observation, second.move, first.move, think)
+    close = compare_close(second.move, first.move)
+    if endgame.applies(observation):
+        with suppress(endgame.TooLarge):
+            return _judge_exactly(observation, second.move, think).comparison or close
+    if first.points - second.points < SMALLEST_COST:
+        return close
+    rollouts = hard.searcher(observation, random.Random(0)).rollouts(second.move, first.move)
+    return compare(observation, second.move, first.move, rollouts)
 
 
 def _why_not(observation: Observation, other: Move, move: Move, think: float) -> str:

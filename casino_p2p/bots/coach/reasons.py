@@ -133,12 +133,22 @@ def _trail_risk(
             yield message("All your cards are worth points.")
         # Translators: The card that is trailed. {prize} is like "Big Casino" or "1 ace".
         yield message("At risk: {prize}.", prize=listed(_prizes(observation, card)))
+    yield _who_can_take_it(takers, observation.unseen.bit_count())
+
+
+def _who_can_take_it(takers: int, unseen: int) -> Message:
+    if not takers:
+        # Translators: "It" is the card that is trailed.
+        return message("No unseen card can take it.")
+    if takers == unseen:
+        # Translators: "It" is the card that is trailed.
+        return message("Every unseen card can take it.")
     # Translators: "It" is the card that is trailed. Unseen cards are in other hands or the deck.
-    yield plural_message(
+    return plural_message(
         "{count} of the {unseen} unseen cards can take it.",
         "{count} of the {unseen} unseen cards can take it.",
         takers,
-        unseen=observation.unseen.bit_count(),
+        unseen=unseen,
     )
 
 
