@@ -101,8 +101,7 @@ class Position:
         rules: Rules, seats: int, dealer: int = 0, scores: Sequence[int] | None = None
     ) -> Position:
         """Return a game that is about to be dealt, with opening `scores` if they are given."""
-        if not isinstance(rules, Rules):
-            raise TypeError(f'Pass Rules, such as Rules.preset("standard"), not {rules!r}.')
+        check_types(rules, seats)
         rules.check_seats(seats)
         if not 0 <= dealer < seats:
             raise BadRules(f"There is no seat {dealer} to deal at a table of {seats}.")
@@ -361,6 +360,14 @@ def table_after(before: tuple[Pile, ...], seat: int, move: Move) -> tuple[Pile, 
         place = next(index for index, pile in enumerate(before) if pile.name in names)
         table.insert(place, Pile(move.cards, move.value, seat, is_multiple(move)))
     return tuple(table)
+
+
+def check_types(rules: object, seats: object) -> None:
+    """Raise TypeError, saying what to pass, unless these are rules and a number of seats."""
+    if not isinstance(rules, Rules):
+        raise TypeError(f'Pass Rules, such as Rules.preset("standard"), not {rules!r}.')
+    if not isinstance(seats, int):
+        raise TypeError(f"Pass the number of seats, such as 2, not {seats!r}.")
 
 
 def _two_each(seats: int, dealer: int) -> tuple[int, ...]:

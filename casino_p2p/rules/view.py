@@ -14,7 +14,7 @@ from casino_p2p.rules.moves import Move
 from casino_p2p.rules.notation.typed_move import parse_move
 from casino_p2p.rules.notation.typed_table import imagine
 from casino_p2p.rules.options import Rules
-from casino_p2p.rules.position import Dealing, Position, Turn
+from casino_p2p.rules.position import Dealing, Position, Turn, check_types
 from casino_p2p.rules.sampling import deal_hidden
 
 
@@ -38,6 +38,7 @@ class View:
         Teams and bundles can add more seats than `seats`. Raises AmbiguousMove, or UnreadableMove,
         which includes a position that cannot happen under these rules.
         """
+        check_types(rules, seats)
         position, cards = imagine(rules, hand, table, seats)
         return View(position, 0, cards)
 
@@ -112,6 +113,8 @@ class LocalGame:
         """Return what `seat` sees. The default is the seat in turn."""
         if seat is None:
             seat = self.position.mover()
+        elif seat not in range(self.position.seats):
+            raise IndexError(f"Pass a seat from 0 to {self.position.seats - 1}, not {seat!r}.")
         return View(self.position, seat, self.hands[seat])
 
     def play(self, move: Move | str) -> None:

@@ -17,6 +17,7 @@ _FUNCTIONS_BY_PURPOSE = {
         cards_text table_text Option.allowed quote suggestion _nearest _changes
         Rules.__repr__ Rules.settings Rules.nearest Rules.summary Rules.advice Rules.terms
     """,
+    "checking a program's arguments": "check_types",
     "choosing the rules": "Rules.preset Rules.with_house _read_change house_options",
     "listing the legal moves": """
         held_values one_group selections _selections_of_few _RankCountSearch.*
@@ -131,9 +132,9 @@ _BY_REASON = {
     "everybody left, which follows.seats refuses in any order": [r"heir_order .* in default=0"],
     # The rules are a library too, and the referee gives interfaces more than a verdict has.
     "it guards the library against calls that a referee never makes": [
-        r"Position.start .*(check_seats|dealer|opening)",
+        r"Position.start .*(check_types|check_seats|dealer|opening)",
         r"Position.(dealt|mover) \[removal\]",
-        r"(judge|Position.start) \[removal\] if not isinstance\(",
+        r"judge \[removal\] if not isinstance\(",
     ],
     "a referee always gives the opening scores": [r"Position.start \[shift\] 0 .1 in \(0,\)"],
     "a referee sees no hand": [r"(judge|_check_casino) .*\bhand\b"],

@@ -107,6 +107,10 @@ def test_a_card_is_read_from_its_name():
         (lambda: Card(None), "like 'AS' or '10D'"),
         (lambda: LocalGame(STANDARD, 2, None), "Pass a random.Random"),
         (lambda: LocalGame("standard", 2, 1), "Rules.preset"),
+        (lambda: LocalGame(STANDARD, "2", 1), "Pass the number of seats"),
+        (lambda: LocalGame(STANDARD, 2, 1).view(2), "Pass a seat from 0 to 1"),
+        (lambda: LocalGame(STANDARD, 2, 1).view(-1), "Pass a seat from 0 to 1"),
+        (lambda: View.imagine("standard", "8H", "3S"), "Rules.preset"),
         (lambda: Position.start(Rules, 2), "Rules.preset"),
         (lambda: VIEW.sample("seed"), "Pass a random.Random"),
         (lambda: VIEW.sample(1).play(None), "Pass a Move"),
@@ -119,7 +123,7 @@ def test_a_card_is_read_from_its_name():
     ],
 )
 def test_the_error_for_a_wrong_argument_says_what_to_pass(call, advice):
-    with pytest.raises((TypeError, ValueError), match=advice):
+    with pytest.raises((TypeError, ValueError, IndexError), match=advice):
         call()
 
 
