@@ -6,6 +6,8 @@ import pytest
 
 from tests.processes import AUTO, ONE_DEAL, run
 
+pytestmark = pytest.mark.ci
+
 
 class Laptop:
     """Plays for the two people at one process, always choosing the first legal move."""
@@ -35,7 +37,6 @@ def names(event):
     return [player["name"] for player in event["players"]]
 
 
-@pytest.mark.ci
 def test_an_evening(casino, tmp_path):
     homes = {name: {"CASINO_HOME": str(tmp_path / name)} for name in ("laptop", "cat", "dan")}
     people = ["--person", "Ann", "--person", "Bob"]

@@ -13,6 +13,8 @@ import pytest
 from tests.cli.test_evening import names
 from tests.processes import AUTO, ONE_DEAL, TIMEOUT, run
 
+pytestmark = pytest.mark.ci
+
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
 
 
@@ -87,7 +89,6 @@ def test_a_closed_terminal_leaves_the_table_open(command, ui, ending):
     assert [game["open_table"] for game in saved_games(command)] == expected
 
 
-@pytest.mark.ci
 def test_resume_prefers_a_killed_lobby_to_an_older_game(casino, command, join):
     older = casino("play")
     older.event("turn")
@@ -120,7 +121,6 @@ def test_a_bot_that_takes_over_a_lobby_starts_it_as_it_would_a_new_one(casino, j
     assert names(join(back, "Bob").event("started")) == ["Ann", "Bob"]
 
 
-@pytest.mark.ci
 def test_the_game_over_screen_comes_back_with_its_tally(casino, command, join):
     host = start_host(casino, "--players", 2, *AUTO, *ONE_DEAL, "--stay")
     bob = join(host, "Bob", *AUTO, "--stay")
@@ -240,7 +240,6 @@ def wait_until_allowed(process, word):
     )
 
 
-@pytest.mark.ci
 def test_joining_a_table_that_carried_on_loses_no_piped_input(casino, join):
     host = start_host(casino, "--players", 3, "--stay", *AUTO, *ONE_DEAL, "--bot", "easy")
     bob = join(host, "Bob")

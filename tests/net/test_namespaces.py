@@ -12,6 +12,8 @@ import pytest
 from tests.net.namespaces import background_script, discovered_tables, wait_until
 from tests.processes import AUTO, CASINO, ONE_DEAL, TIMEOUT
 
+pytestmark = pytest.mark.ci
+
 EVERYWHERE = {"CASINO_BIND": ""}
 #: This is 224.0.0.251, as /proc/net/igmp writes it.
 MDNS_GROUP = "FB0000E0"
@@ -62,7 +64,6 @@ def test_four_machines_link_directly_and_keep_their_links_when_the_host_goes(net
         assert connected_to(machine) >= set(addresses[1:]) - {address}
 
 
-@pytest.mark.ci
 def test_joiners_that_reach_only_the_host_still_play(network, casino_on):
     host = casino_on(network.machine("10.0.0.1/24"), "host", "--players", 3, *ONE_DEAL)
     machines = [network.machine(f"10.0.0.{n}/24", isolated=True) for n in (2, 3)]
@@ -112,7 +113,6 @@ class Terminal:
         os.close(self._keys)
 
 
-@pytest.mark.ci
 def test_a_joiner_finds_a_table_with_no_address_typed(network, casino_on):
     joiner = Terminal(network.machine("10.0.0.2/24"), "join", "--name", "Ben", "--ui", "plain")
     try:
@@ -136,7 +136,6 @@ def test_a_joiner_finds_a_table_with_no_address_typed(network, casino_on):
         joiner.close()
 
 
-@pytest.mark.ci
 def test_a_resumed_game_finds_its_peers_at_new_addresses(network, casino_on):
     machines = [network.machine("10.0.0.1/24"), network.machine("10.0.0.2/24")]
     host = casino_on(machines[0], "host", "--players", 2, *ONE_DEAL)

@@ -26,6 +26,8 @@ from casino_p2p.store.journal import JournalFile
 from casino_p2p.store.journal_items import LobbySettings
 from casino_p2p.store.record_file import RecordFile
 
+pytestmark = pytest.mark.ci
+
 SCHEMA = json.loads((protocol_folder() / "schema.json").read_text())
 
 

@@ -10,6 +10,8 @@ import pytest
 
 from tests.ui.full.pseudo_terminal import CASINO, LEAVE_SCREEN, TIMEOUT, Terminal, termios
 
+pytestmark = pytest.mark.ci
+
 PLAY = ("play", "--seed", "2", "--name", "Ann")
 
 
@@ -168,7 +170,6 @@ def bot(code):
     return "--auto", "exec:" + shlex.join([sys.executable, "-I", "-S", "-c", f"import sys; {code}"])
 
 
-@pytest.mark.ci
 def test_a_bots_errors_go_to_the_log_and_its_silence_is_timed():
     noisy = "[print('\\x1b[2Jline', n, file=sys.stderr) for n in range(5000)]; sys.stdin.read()"
     with Terminal(*PLAY, *bot(noisy)) as terminal:
