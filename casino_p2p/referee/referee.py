@@ -15,7 +15,6 @@ Then, until the rules end the deal:
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import NamedTuple
 
 from casino_p2p.deck import one_of
@@ -67,7 +66,7 @@ class Referee:
         position = Position.start(game.rules, game.seats, 0, game.opening_scores)
         return cls(game, head=game.id, length=1, deal=Deal(1), position=position, settled=game.id)
 
-    @cached_property
+    @property
     def owed(self) -> Owed | None:
         """Return who owes the next entry and its kind, or None if the game is over."""
         deal, due, seats = self.deal, self.position.due, self.game.seats
