@@ -134,7 +134,10 @@ def _end_with_parent(pid_folder: Path) -> None:
     assert parent is not None
     parent.join()
     try:
-        kill_programs(pid_folder)
-        shutil.rmtree(pid_folder)
-    finally:  # another worker may have removed the folder first
+        # Killing a program makes its worker start the next. With the folder moved, that one cannot
+        # be listed, so it is never given a turn, and ends when its input does.
+        moved = pid_folder.rename(pid_folder.with_suffix(".ended"))
+        kill_programs(moved)
+        shutil.rmtree(moved)
+    finally:  # another worker may have moved the folder first
         os._exit(1)
