@@ -87,10 +87,14 @@ def assess(view: View, played: Move, think: float = 0.3) -> Assessment:
 
 
 def _why_not_biggest_take(observation: Observation, move: Move, think: float) -> str:
+    """Explain why the most valuable take is worse than `move`, if it clearly is."""
     takes = [each for each in observation.distinct_moves(limit=200) if each.kind == "take"]
     capture_value = observation.worth.capture_value
     tempting = max(takes, key=lambda each: capture_value[mask_of(each.cards)], default=move)
-    return "" if tempting == move else _why_not(observation, tempting, move, think)
+    if tempting == move:
+        return ""
+    verdict = _judge(observation, tempting, think)
+    return verdict.comparison if verdict.ranking[0].move == move else ""
 
 
 def _why_not_second(observation: Observation, ranking: Ranking, think: float) -> str:
@@ -104,12 +108,6 @@ def _why_not_second(observation: Observation, ranking: Ranking, think: float) ->
         return close
     rollouts = hard.searcher(observation, random.Random(0)).rollouts(second.move, first.move)
     return compare(observation, second.move, first.move, rollouts)
-
-
-def _why_not(observation: Observation, other: Move, move: Move, think: float) -> str:
-    """Explain why `other` is worse than `move`, or return "" unless it clearly is."""
-    verdict = _judge(observation, other, think)
-    return verdict.comparison if verdict.ranking[0].move == move else ""
 
 
 def _solver(observation: Observation, think: float) -> endgame.Endgame:

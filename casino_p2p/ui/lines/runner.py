@@ -176,11 +176,11 @@ class Runner:
             # Read `ended` first, or the other thread could add a last line that we would miss.
             ended = lines.ended
             line = lines.peek()
-            command = None if line is None else command_for(english_line(line))
-            if line is not None and command and handlers.is_due(command.due, ahead=ahead):
+            if line is not None and self._is_due(line, ahead):
                 if self._keeps_early_lines and len(self._early_lines) < MAX_WAITING_LINES:
                     self._early_lines.append(line)
-                await handlers.run(command.run, english_line(lines.take()))
+                english = english_line(lines.take())
+                await handlers.run(command_for(english).run, english)
                 # The next line is read against the state that this one leaves.
                 await self._table.wait_for_commands()
             elif ended and line is None and handlers.needs_input():
@@ -188,6 +188,11 @@ class Runner:
             else:
                 ahead = line is not None and (ahead or ended or self._state.position is None)
                 await self._next_change(deadline)
+
+    def _is_due(self, line: str, ahead: bool) -> bool:
+        """Return whether the command on this line can be run now."""
+        command = command_for(english_line(line))
+        return self.handlers.is_due(command.due, ahead=ahead)
 
     async def _next_change(self, deadline: float) -> None:
         """Wait for an event, a line or the deadline."""
