@@ -88,7 +88,7 @@ def _fields(text: str) -> set[str]:
     return fields
 
 
-def _field_mistakes(entry: Message) -> Iterator[str]:
+def field_mistakes(entry: Message) -> Iterator[str]:
     """Describe each way in which the fields of a translation differ from the English ones."""
     english = set().union(*map(_fields, _forms(entry.id)))
     # A plural form may spell its number out, or show one that English leaves out.
@@ -125,7 +125,7 @@ def mistakes(path: Path) -> list[str]:
     return [
         f"{path.name}:{entry.lineno}: {mistake}"
         for entry in entries
-        for mistake in _field_mistakes(entry)
+        for mistake in field_mistakes(entry)
     ]
 
 

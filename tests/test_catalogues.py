@@ -26,6 +26,10 @@ def test_each_catalogue_is_complete():
         catalogue.update(template, no_fuzzy_matching=True)
         missing = catalogues.untranslated(catalogue)
         assert not missing, f"run scripts/translations, and translate these in {code}.po"
+        # The code's plural text may have changed since the file was updated.
+        for entry in catalogue:
+            if entry.id:
+                assert list(catalogues.field_mistakes(entry)) == []
 
 
 @pytest.mark.parametrize("code", SOURCES)
